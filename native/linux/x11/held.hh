@@ -1,0 +1,16 @@
+#pragma once
+
+#include "linux/x11/pool.hh"
+
+namespace secondseat::x11 {
+
+// What the server knows of a master pair.
+struct Held {
+  Point pointer;
+  std::vector<uint8_t> buttons, keycodes;
+};
+
+// The pair must be the connection's ClientPointer.
+Held queryHeld(const Connection& x, const Master& master);
+
+}  // namespace secondseat::x11
