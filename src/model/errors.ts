@@ -26,7 +26,6 @@ export const ERROR_CODES = {
   ambiguous_element_target: "Several elements have that role and name.",
   element_disabled: "The element is disabled.",
   element_not_visible: "The element has no place on the screen that a pointer can reach.",
-  element_not_editable: "The element takes no text.",
   screenshot_context_missing: "Pixel coordinates were given, but the session has no screenshot that they refer to.",
   desktop_coordinate_scope_required: "Coordinates were given with neither a window nor desktop scope.",
   capture_id_invalid: "The capture id is malformed.",
@@ -89,4 +88,8 @@ export class DriverError extends Error {
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is DriverError {
   return error instanceof DriverError && codes.includes(error.code);
+}
+
+export function unresponsive(): DriverError {
+  return new DriverError("app_unresponsive", "The app did not answer in time. It may be busy or stopped.");
 }

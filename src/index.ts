@@ -1,0 +1,88 @@
+import { z } from "zod";
+import type { Backend, Check } from "./model/backend.js";
+import { TIMES } from "./model/limits.js";
+import { openBackend } from "./platform/select.js";
+import { type CallOptions, Invoker, type ToolResult } from "./tools/invoke.js";
+import { TOOLS, type ToolArguments, type ToolName, type ToolOutput } from "./tools/registry.js";
+import { failure } from "./tools/results.js";
+import { validate } from "./tools/validate.js";
+
+export type { Check } from "./model/backend.js";
+export type { RoleClass } from "./model/elements.js";
+export { DriverError, type ErrorCode } from "./model/errors.js";
+export type { ElementOutput } from "./tools/element-output.js";
+export type { CallOptions, Content, ToolResult } from "./tools/invoke.js";
+export type { ToolArguments, ToolName, ToolOutput } from "./tools/registry.js";
+export type { ActionResult, Failure } from "./tools/results.js";
+
+const driverOptions = z.strictObject({ env: z.custom<NodeJS.ProcessEnv>((env) => typeof env === "object").optional() });
+
+export interface DriverOptions {
+  /** Says which desktop to drive, by DISPLAY, XAUTHORITY and DBUS_SESSION_BUS_ADDRESS. By default, this process's. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** A tool as MCP and the model APIs describe one. */
+export interface ToolDescription {
+  name: ToolName;
+  description: string;
+  inputSchema: Record<string, unknown>;
+  outputSchema: Record<string, unknown>;
+  annotations: { readOnlyHint: boolean };
+}
+
+export class Driver implements AsyncDisposable {
+  readonly #backend: Backend;
+  readonly #invoker: Invoker;
+
+  private constructor(backend: Backend) {
+    this.#backend = backend;
+    this.#invoker = new Invoker(backend);
+  }
+
+  /** Connects to nothing yet: a desktop that is missing, or that comes later, shows in the result of each call. */
+  static async create(options: DriverOptions = {}): Promise<Driver> {
+    const { env = process.env } = validate("Driver.create", driverOptions, options);
+    return new Driver(await openBackend({ ...env }));
+  }
+
+  /** Never rejects. A failure is a result with `isError`, a code and a message. */
+  callTool<Name extends ToolName>(
+    name: Name,
+    args?: ToolArguments<Name>,
+    options?: CallOptions,
+  ): Promise<ToolResult<ToolOutput<Name>>>;
+  /** For a name and arguments that are known only at run time, such as a model's. */
+  callTool<Name extends string>(
+    name: Name extends ToolName ? never : Name,
+    args?: unknown,
+    options?: CallOptions,
+  ): Promise<ToolResult<Record<string, unknown>>>;
+  callTool(name: string, args: unknown = {}, options: CallOptions = {}): Promise<ToolResult<unknown>> {
+    return this.#invoker.invoke(name, args, options);
+  }
+
+  listTools(): ToolDescription[] {
+    return Object.entries(TOOLS).map(([name, { description, input, output, readOnly }]) => ({
+      name: name as ToolName,
+      description,
+      inputSchema: z.toJSONSchema(input, { io: "input" }),
+      outputSchema: { type: "object", ...z.toJSONSchema(z.union([output, failure])) },
+      annotations: { readOnlyHint: readOnly },
+    }));
+  }
+
+  /** What works on this desktop, and the remedy for what does not. It changes nothing. */
+  doctor({ signal, timeoutMs = TIMES.callMs }: CallOptions = {}): Promise<Check[]> {
+    return this.#invoker.within(timeoutMs, signal, (deadline) => this.#backend.probe(deadline));
+  }
+
+  /** Ends every session and connection. Calls that are under way fail with `driver_closed`. */
+  close(): Promise<void> {
+    return this.#invoker.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}

@@ -1,0 +1,13 @@
+/** A promise together with the means to resolve it. */
+export interface Signal {
+  promise: Promise<void>;
+  resolve(): void;
+}
+
+export function signal(): Signal {
+  let resolve = (): void => {};
+  const promise = new Promise<void>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}

@@ -1,0 +1,166 @@
+import type { Deadline } from "../../../model/deadline.js";
+import type { CutReason } from "../../../model/elements.js";
+import { DriverError, unresponsive } from "../../../model/errors.js";
+import { LIMITS, TIMES } from "../../../model/limits.js";
+import { type BusObject, type DbusValue, Depth, Endpoint, type WalkPlan } from "../native.js";
+import type { Toolkit } from "../toolkits.js";
+import { type AccessibilityBus, isTimeout, type Method, PROPERTIES, ROOT_PATH } from "./bus.js";
+import { type AtspiNode, decodeNodes } from "./flat-tree.js";
+import { ROLE_TRAITS } from "./roles.js";
+
+export interface Walked {
+  nodes: AtspiNode[];
+  scrolledAway: number;
+  cut: CutReason | undefined;
+}
+
+export type WalkOptions = Partial<WalkPlan> & { budgetMs?: number };
+
+let lastWalk = 0;
+
+/** Turns the failure of a read into a public error. */
+export function rethrowRead(error: unknown): never {
+  if (error instanceof DriverError) throw error;
+  if (isTimeout(error)) throw unresponsive();
+  throw new DriverError(
+    "accessibility_unavailable",
+    `The app's tree cannot be read: ${DriverError.from(error).message}.`,
+  );
+}
+
+export function toObject(pair: DbusValue | undefined): BusObject | undefined {
+  const [bus, path] = Array.isArray(pair) ? pair : [];
+  return typeof bus === "string" && typeof path === "string" && !path.endsWith("/null") ? { bus, path } : undefined;
+}
+
+/** One app's connection to the accessibility bus, and its own socket where it offers one. */
+export class App {
+  readonly root: BusObject;
+
+  private constructor(
+    readonly bus: AccessibilityBus,
+    readonly name: string,
+    readonly toolkit: Toolkit,
+    private peer = "",
+  ) {
+    this.root = { bus: name, path: ROOT_PATH };
+  }
+
+  static async connect(bus: AccessibilityBus, name: string, toolkit: Toolkit, deadline: Deadline): Promise<App> {
+    const app = new App(bus, name, toolkit);
+    try {
+      const [address] = await app.call(app.root, "Application.GetApplicationBusAddress", deadline);
+      if (typeof address !== "string" || !address) return app;
+      // The socket of a sandboxed app is not where its address says.
+      app.peer = address;
+      await app.call(app.root, "Accessible.GetRole", deadline);
+    } catch (error) {
+      if (error instanceof DriverError || isTimeout(error)) rethrowRead(error);
+      app.peer = "";
+    }
+    return app;
+  }
+
+  #method(object: BusObject, method: Omit<Method, "destination" | "path">): Method {
+    const direct = this.peer !== "" && object.bus === this.name;
+    const route = direct ? { address: this.peer, kind: method.kind ?? Endpoint.peer } : { kind: Endpoint.bus };
+    return { destination: object.bus, path: object.path, ...method, ...route };
+  }
+
+  /** `method` is like "Text.SetCaretOffset". With `alone`, the call gets a connection that nothing else needs. */
+  call(
+    object: BusObject,
+    method: `${string}.${string}`,
+    deadline: Deadline,
+    {
+      signature = "",
+      args = [],
+      alone = false,
+    }: { signature?: string; args?: (string | number)[]; alone?: boolean } = {},
+  ): Promise<DbusValue[]> {
+    const [name, member = ""] = method.split(".");
+    const call = {
+      interface: `org.a11y.atspi.${name}`,
+      member,
+      signature,
+      args,
+      kind: alone ? Endpoint.throwaway : undefined,
+    };
+    return this.bus.call(this.#method(object, call), deadline, TIMES.answerMs);
+  }
+
+  /** Reads a property, or with `number` writes it. */
+  async property(
+    object: BusObject,
+    property: `${string}.${string}`,
+    deadline: Deadline,
+    number?: number,
+  ): Promise<DbusValue | undefined> {
+    const [name, key = ""] = property.split(".");
+    const args = [`org.a11y.atspi.${name}`, key];
+    const call =
+      number === undefined
+        ? { member: "Get", signature: "ss", args }
+        : { member: "Set", signature: "ssv", args: [...args, number] };
+    return (await this.bus.call(this.#method(object, { interface: PROPERTIES, ...call }), deadline, TIMES.answerMs))[0];
+  }
+
+  /** Resolves at the app's next event, provided that it is subscribed to. With `content`, a move of focus is not one. */
+  nextChange(content = false): Promise<void> {
+    return this.bus.nextEvent(this.name, content);
+  }
+
+  get coordinates(): number {
+    return this.toolkit.windowCoordinates ? 1 : 0;
+  }
+
+  async walk(
+    roots: BusObject[],
+    { budgetMs = TIMES.answerMs, ...plan }: WalkOptions,
+    deadline: Deadline,
+  ): Promise<Walked> {
+    const { bus, toolkit } = this;
+    const id = ++lastWalk;
+    const walking = bus.dbus.walk({
+      id,
+      bus: bus.address,
+      app: this.name,
+      peer: this.peer,
+      roots,
+      depth: Depth.outline,
+      roleTraits: ROLE_TRAITS,
+      maxDepth: LIMITS.depth,
+      maxNodes: LIMITS.nodes,
+      maxText: LIMITS.valueCharacters,
+      reachScrolledAway: false,
+      keepHiddenRoots: true,
+      bulkProperties: toolkit.bulkProperties,
+      bulkActionNames: toolkit.bulkActionNames,
+      marksShowing: toolkit.marksShowing,
+      everyParentClips: toolkit.everyParentClips,
+      coordinates: this.coordinates,
+      timeoutMs: Math.min(budgetMs, deadline.remainingMs),
+      ...plan,
+    });
+    const flat = await deadline.race(walking).catch((error) => {
+      bus.dbus.cancelWalk({ id });
+      return rethrowRead(error);
+    });
+    if (flat.cut === "timeout" && flat.numbers.length === 0) throw unresponsive();
+    return { nodes: decodeNodes(flat), scrolledAway: flat.scrolledAway, cut: flat.cut || undefined };
+  }
+
+  /** The objects themselves, without their children. Those that have gone are left out. */
+  async describe(objects: BusObject[], options: WalkOptions, deadline: Deadline): Promise<AtspiNode[]> {
+    const { nodes, cut } = await this.walk(objects, { maxDepth: 0, ...options }, deadline);
+    if (cut === "timeout") throw unresponsive();
+    return nodes;
+  }
+
+  /** Its windows, menus and tooltips. */
+  async topLevels(deadline: Deadline): Promise<AtspiNode[]> {
+    const [children] = await this.call(this.root, "Accessible.GetChildren", deadline).catch(rethrowRead);
+    const objects = (Array.isArray(children) ? children : []).flatMap((child) => toObject(child) ?? []);
+    return this.describe(objects, { depth: Depth.detail, keepHiddenRoots: true }, deadline);
+  }
+}

@@ -1,0 +1,125 @@
+import { DriverError, ERROR_CODES, type ErrorCode } from "../../model/errors.js";
+import { loadAddon } from "../addon.js";
+
+interface Timed {
+  timeoutMs: number;
+}
+
+export interface DisplayAddress {
+  display: string;
+  cookie: Uint8Array;
+}
+
+/** An accessible object: its app's bus name, and its path. */
+export interface BusObject {
+  bus: string;
+  path: string;
+}
+
+/** Containers are arrays and booleans are numbers. */
+export type DbusValue = number | string | DbusValue[];
+
+export const Endpoint = { bus: 0, peer: 1, throwaway: 2 } as const;
+
+export interface DbusCall {
+  address: string;
+  kind: (typeof Endpoint)[keyof typeof Endpoint];
+  destination: string;
+  path: string;
+  interface: string;
+  member: string;
+  /** A letter for each argument: s, i, u, d, or v for a double in a variant. */
+  signature: string;
+  args: (string | number)[];
+}
+
+/** How much of each node a walk reads. */
+export const Depth = { states: 0, outline: 1, detail: 2 } as const;
+
+/** The fields are explained in native/linux/atspi/walk.hh. */
+export interface WalkPlan {
+  roots: BusObject[];
+  depth: (typeof Depth)[keyof typeof Depth];
+  roleTraits: Uint8Array;
+  maxDepth: number;
+  maxNodes: number;
+  maxText: number;
+  reachScrolledAway: boolean;
+  keepHiddenRoots: boolean;
+  bulkProperties: boolean;
+  bulkActionNames: boolean;
+  marksShowing: boolean;
+  everyParentClips: boolean;
+  coordinates: number;
+}
+
+export interface FlatTree {
+  numbers: Float64Array;
+  strings: string;
+  scrolledAway: number;
+  cut: "" | "timeout" | "nodes" | "depth";
+}
+
+export interface NativeDbus {
+  call(call: DbusCall & Timed): Promise<DbusValue[]>;
+  walk(walk: WalkPlan & Timed & { id: number; bus: string; app: string; peer: string }): Promise<FlatTree>;
+  cancelWalk(walk: { id: number }): void;
+  close(): void;
+}
+
+/** The fields are explained in native/linux/x11/seat.hh. */
+export interface Burst {
+  window: number;
+  popups: number[];
+  point: { x: number; y: number } | undefined;
+  attach: boolean;
+  steps: Int32Array;
+}
+
+export interface NativeSeat {
+  send(burst: Burst & Timed): Promise<void>;
+  leave(options: Timed): Promise<void>;
+  /** Positions come only when they changed. */
+  layout(options: Timed): Promise<{ group: number; positions?: Uint32Array }>;
+  /** The keys stay bound until the next `borrow` or `leave`. */
+  borrow(options: { keysyms: number[] } & Timed): Promise<Uint32Array>;
+  removeIdleSeats(options: Timed): Promise<number>;
+  close(): void;
+}
+
+export interface Shot {
+  window: number;
+  area: { x: number; y: number; width: number; height: number };
+  popups: number[];
+  width: number;
+  height: number;
+  rows: Uint8Array;
+}
+
+export interface NativeCamera {
+  prepare(options: { window: number; waitMs: number } & Timed): Promise<boolean>;
+  shoot(shot: Shot & Timed): Promise<void>;
+  close(): void;
+}
+
+export interface LinuxAddon {
+  /** `listener` hears of each signal by its sender, and of a lost bus by its address. */
+  openDbus(listener: (source: string, event: string, detail: string) => void): NativeDbus;
+  openSeat(options: DisplayAddress & { foreground: boolean }): NativeSeat;
+  openCamera(options: DisplayAddress): NativeCamera;
+}
+
+export function native(): LinuxAddon {
+  return loadAddon<LinuxAddon>();
+}
+
+export function nativeCode(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+/** Native code uses the public error codes wherever one fits. */
+export function rethrowNative(error: unknown): never {
+  const code = nativeCode(error);
+  if (error instanceof DriverError || !Object.hasOwn(ERROR_CODES, code)) throw DriverError.from(error);
+  throw new DriverError(code as ErrorCode, DriverError.from(error).message);
+}

@@ -1,0 +1,91 @@
+import type { Check } from "../../model/backend.js";
+import type { Deadline } from "../../model/deadline.js";
+import { DriverError } from "../../model/errors.js";
+import type { AccessibilityBus } from "./atspi/bus.js";
+import { native } from "./native.js";
+import type { Display } from "./x11/display.js";
+import { windowManager } from "./x11/windows.js";
+
+type Finding = Omit<Check, "name">;
+
+/** The messages of the errors that can arise here already say what to do. */
+async function check(name: string, look: () => Promise<Finding>, severity: Check["status"] = "failed"): Promise<Check> {
+  try {
+    return { name, ...(await look()) };
+  } catch (error) {
+    return { name, status: severity, detail: DriverError.from(error).message };
+  }
+}
+
+async function extensions(display: Display, names: string[], detail: string): Promise<Finding> {
+  const replies = await Promise.all(
+    names.map((name) => display.ask<{ present: number }>((done) => display.client.QueryExtension(name, done))),
+  );
+  const missing = names.filter((_, index) => !replies[index]?.present);
+  if (missing.length === 0) return { status: "ok", detail };
+  const remedy = `Start the X server with ${missing.map((name) => `+extension ${name}`).join(" ")}.`;
+  return { status: "degraded", detail: `The X server lacks ${missing.join(" and ")}.`, remedy };
+}
+
+async function describeDisplay(display: Display, env: NodeJS.ProcessEnv): Promise<Finding> {
+  const { width, height } = await display.screen();
+  const detail = `X11 on ${display.address.display}, ${width}x${height}`;
+  if (!env.WAYLAND_DISPLAY) return { status: "ok", detail };
+  return {
+    status: "degraded",
+    detail: `${detail}, inside a Wayland session: only XWayland windows are seen, and input to them is untested.`,
+    remedy: "Log in to an Xorg session, or use `secondseat desktop -- COMMAND`.",
+  };
+}
+
+async function describeWindowManager(display: Display): Promise<Finding> {
+  const manager = await windowManager(display);
+  return { status: "ok", detail: manager ? await display.text(manager, "_NET_WM_NAME") : "none" };
+}
+
+async function describeStatus(bus: AccessibilityBus, deadline: Deadline): Promise<Finding> {
+  if (await bus.isEnabled(deadline)) return { status: "ok", detail: "Apps are told to expose their trees." };
+  return {
+    status: "degraded",
+    detail: "Accessibility is off, so Chromium, Electron and some Qt apps expose no tree. GTK apps do.",
+    remedy: "Start those apps with ACCESSIBILITY_ENABLED=1 and QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1.",
+  };
+}
+
+/** Looks at everything and changes nothing: no seat is made. */
+export async function probe(
+  env: NodeJS.ProcessEnv,
+  openDisplay: () => Promise<Display>,
+  openBus: () => Promise<AccessibilityBus>,
+  deadline: Deadline,
+): Promise<Check[]> {
+  const onDisplay = (look: (display: Display) => Promise<Finding>) => async (): Promise<Finding> =>
+    deadline.race(look(await openDisplay()));
+  const checks = [
+    await check("addon", async () => native() && { status: "ok", detail: `linux-${process.arch}` }),
+    await check(
+      "display",
+      onDisplay((display) => describeDisplay(display, env)),
+    ),
+  ];
+  if (checks.some(({ status }) => status === "failed")) return checks;
+
+  const seatExtensions = ["XInputExtension", "XTEST", "XKEYBOARD", "SHAPE"];
+  checks.push(
+    await check("window manager", onDisplay(describeWindowManager)),
+    await check(
+      "background input",
+      onDisplay((display) => extensions(display, seatExtensions, "XI2 seats fed by XTEST")),
+    ),
+    await check(
+      "window capture",
+      onDisplay((display) => extensions(display, ["Composite", "DAMAGE"], "Covered windows too")),
+    ),
+    await check("accessibility bus", async () => ({ status: "ok", detail: (await openBus()).address })),
+  );
+  if (checks.at(-1)?.status !== "ok") return checks;
+  return [
+    ...checks,
+    await check("accessibility setting", async () => describeStatus(await openBus(), deadline), "degraded"),
+  ];
+}

@@ -1,0 +1,36 @@
+import { Dispatcher } from "./input/dispatcher.js";
+import { Camera } from "./x11/camera.js";
+import { Display } from "./x11/display.js";
+import { FocusGuard } from "./x11/focus-guard.js";
+
+/** Everything that lasts as long as one connection to the X server does. */
+export class X11Desktop {
+  readonly dispatcher: Dispatcher;
+  readonly guard: FocusGuard;
+  #camera: Camera | undefined;
+
+  private constructor(readonly display: Display) {
+    this.dispatcher = new Dispatcher(display);
+    this.guard = new FocusGuard(display);
+  }
+
+  static async open(env: NodeJS.ProcessEnv): Promise<X11Desktop> {
+    return new X11Desktop(await Display.open(env));
+  }
+
+  get lost(): boolean {
+    return this.display.lost;
+  }
+
+  get camera(): Camera {
+    this.#camera ??= new Camera(this.display);
+    return this.#camera;
+  }
+
+  close(): void {
+    this.guard.close();
+    this.dispatcher.close();
+    this.#camera?.close();
+    this.display.close();
+  }
+}

@@ -1,0 +1,13 @@
+import type { Backend } from "../model/backend.js";
+import { DriverError } from "../model/errors.js";
+
+export async function openBackend(env: NodeJS.ProcessEnv): Promise<Backend> {
+  if (process.platform !== "linux") {
+    throw new DriverError(
+      "platform_unsupported",
+      `secondseat runs on Linux with X11, and this is ${process.platform}.`,
+    );
+  }
+  const { LinuxBackend } = await import("./linux/backend.js");
+  return new LinuxBackend(env);
+}
