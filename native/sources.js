@@ -24,7 +24,10 @@ function xcbExtension(name) {
 
 const systems = {
   linux: {
-    includes: () => pkgConfig("--cflags-only-I", "dbus-1").replaceAll(/(^| )-I/g, "$1").split(" "),
+    includes: () =>
+      pkgConfig("--cflags-only-I", "dbus-1")
+        .replaceAll(/(^| )-I/g, "$1")
+        .split(" "),
     libraries: () => [
       ...["xinput", "xtest", "xkb", "composite", "damage", "xfixes", "shape", "shm"].map(xcbExtension),
       "-lxcb",
@@ -44,4 +47,8 @@ const answers = {
 };
 
 if (!systems[os]) throw new Error(`secondseat has no native back end for ${os}`);
-console.log(answers[question]().map((word) => JSON.stringify(word)).join(" "));
+console.log(
+  answers[question]()
+    .map((word) => JSON.stringify(word))
+    .join(" "),
+);

@@ -1,4 +1,5 @@
 import type { ElementDetail } from "../model/elements.js";
+import { DriverError } from "../model/errors.js";
 import { describeChord, type KeyChord } from "../model/keys.js";
 import type { Outcome, Verdict } from "../model/outcome.js";
 import type { Action } from "./action.js";
@@ -13,7 +14,9 @@ export async function verifyText(action: Action, before: ElementDetail, entered:
   const judge = (now: ElementDetail | undefined): Verdict => judgeText(before, entered, now);
   // A password's text is never read, so its length is the only thing that there is to wait for.
   const done = (now: ElementDetail): boolean =>
-    before.secret ? now.text?.length !== before.text?.length : before.textCut || judge(now).effect === "confirmed";
+    before.secret || now.secret
+      ? now.text?.length !== before.text?.length
+      : before.textCut || judge(now).effect === "confirmed";
   return judge(await readBack(action, before, done));
 }
 
@@ -25,28 +28,51 @@ function withCaretToType(element: ElementDetail): ElementDetail {
     : element;
 }
 
-export async function typeText(action: Action, text: string): Promise<Outcome> {
-  await clickPoint(action);
-  const addressed = action.target.element;
-  const commits = COMMITS.test(text);
-  const needsFocus = addressed && (!addressed.facts.writableText || commits || addressed.text?.end === 0);
-  const found = addressed
-    ? needsFocus
-      ? await withTrueFocus(action, addressed)
-      : addressed
-    : await focusedElement(action);
-  const element = found && withCaretToType(found);
-
-  const field = await action.route({ kind: "type", commits }, element, async (method) => {
+/** Returns the field as it was just before the text went in. */
+function enter(action: Action, element: ElementDetail | undefined, text: string): Promise<ElementDetail | undefined> {
+  return action.route({ kind: "type", commits: COMMITS.test(text) }, element, async (method) => {
     if (element && method === "insert") {
       await action.act(element, { kind: "insert", text });
       return element;
     }
-    const focused = element && (await focusOn(action, await withTrueFocus(action, element)));
+    const focused = element && (await focusOn(action, element));
     await action.input({ kind: "text", text, intoField: focused?.editable === true });
     return focused;
   });
-  const did = `Typed ${[...text].length} characters${field ? ` into ${nameOf(field)}` : ""}`;
+}
+
+/** A field is often cleared or gone once Enter is pressed, so it is read back before that, and not sent off wrong. */
+async function enterAndCommit(action: Action, field: ElementDetail, text: string): Promise<Verdict> {
+  const split = text.search(COMMITS);
+  const first = text.slice(0, split);
+  const verdict = first ? await verifyText(action, (await enter(action, field, first)) ?? field, first) : undefined;
+  if (verdict?.effect === "suspected_noop" || verdict?.effect === "partial") {
+    return { ...verdict, why: `${verdict.why}, so neither Enter nor Tab was pressed` };
+  }
+  const now = first ? await action.context.backend.read(action.window, field, action.context.deadline) : field;
+  if (!now) throw new DriverError("stale_element_token", `The ${nameOf(field)} went away while it was being typed in.`);
+  await enter(action, await withTrueFocus(action, now), text.slice(split));
+  const before = verdict?.effect === "confirmed" ? `Before Enter or Tab ${verdict.evidence.detail}; what` : "What";
+  return windowVerdict(action, `${before} followed cannot be read back`);
+}
+
+export async function typeText(action: Action, text: string): Promise<Outcome> {
+  await clickPoint(action);
+  const addressed = action.target.element;
+  const insertable = addressed?.facts.writableText && !COMMITS.test(text) && action.address.mode === "background";
+  // Only the focus tells a caret that was put at the start from one that was never placed.
+  const focusIsIrrelevant = insertable && (addressed.text?.end !== 0 || addressed.text.length === 0);
+  const found = !addressed
+    ? await focusedElement(action)
+    : focusIsIrrelevant
+      ? addressed
+      : await withTrueFocus(action, addressed);
+  const element = found && withCaretToType(found);
+  const did = `Typed ${[...text].length} characters${element ? ` into ${nameOf(element)}` : ""}`;
+  if (element?.editable && !element.facts.multiline && COMMITS.test(text)) {
+    return action.outcome(did, await enterAndCommit(action, element, text));
+  }
+  const field = await enter(action, element, text);
   if (field?.editable) return action.outcome(did, await verifyText(action, field, text));
   return action.outcome(did, { effect: "unverifiable", why: "The focus is not in a field that can be read back" });
 }

@@ -1,7 +1,6 @@
 import type { ElementDetail } from "../model/elements.js";
 import { DriverError } from "../model/errors.js";
 import type { Outcome, Verdict } from "../model/outcome.js";
-import { quote } from "../model/text.js";
 import type { Method } from "../routing/facts.js";
 import type { Action } from "./action.js";
 import { focusOn, withTrueFocus } from "./focus.js";
@@ -14,19 +13,16 @@ const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const TRUE_WORDS = ["true", "on", "yes", "1", "checked"];
 const FALSE_WORDS = ["false", "off", "no", "0", "unchecked"];
 
-function invalid(element: ElementDetail, takes: string, value: string): DriverError {
-  return new DriverError(
-    "invalid_arguments",
-    `The ${nameOf(element)} takes ${takes}${element.secret ? "" : `, not ${quote(value, 40)}`}.`,
-  );
+/** The value is not repeated, as it may be a password. */
+function invalid(element: ElementDetail, takes: string): DriverError {
+  return new DriverError("invalid_arguments", `The ${nameOf(element)} takes ${takes}.`);
 }
 
 async function writeNumber(action: Action, element: ElementDetail, value: string): Promise<Verdict> {
   const { value: was = Number.NaN, minimum = 0, maximum = 0 } = element.number ?? {};
-  if (!DECIMAL.test(value.trim())) throw invalid(element, "a number such as 12 or 0.5", value);
+  if (!DECIMAL.test(value.trim())) throw invalid(element, "a number such as 12 or 0.5");
   const number = Number(value);
-  if (minimum < maximum && (number < minimum || number > maximum))
-    throw invalid(element, `${minimum} to ${maximum}`, value);
+  if (minimum < maximum && (number < minimum || number > maximum)) throw invalid(element, `${minimum} to ${maximum}`);
 
   await action.act(element, { kind: "write_number", number });
   // Some toolkits keep the number in single precision.
@@ -43,7 +39,7 @@ async function writeNumber(action: Action, element: ElementDetail, value: string
 async function setChecked(action: Action, element: ElementDetail, method: Method, value: string): Promise<Verdict> {
   const word = value.trim().toLowerCase();
   const wanted = TRUE_WORDS.includes(word);
-  if (!wanted && !FALSE_WORDS.includes(word)) throw invalid(element, '"true" or "false"', value);
+  if (!wanted && !FALSE_WORDS.includes(word)) throw invalid(element, '"true" or "false"');
   if (element.checked === wanted) return confirmedBy(`checked was already ${wanted}, so nothing was sent`);
   if (!wanted && element.role.includes("radio")) {
     throw new DriverError("set_value_unavailable", "A radio button is cleared by setting another of its group.");
@@ -53,12 +49,12 @@ async function setChecked(action: Action, element: ElementDetail, method: Method
 }
 
 async function replaceText(action: Action, element: ElementDetail, method: Method, text: string): Promise<Verdict> {
-  if (!element.facts.multiline && text.includes("\n")) throw invalid(element, "one line", text);
+  if (!element.facts.multiline && text.includes("\n")) throw invalid(element, "one line");
   const length = element.text?.length ?? 0;
   if (method === "write_text") {
     await action.act(element, { kind: "write_text", text });
   } else {
-    if (text.includes("\t")) throw invalid(element, "its text by keys, so no tab character", text);
+    if (text.includes("\t")) throw invalid(element, "its text by keys, so no tab character");
     const focused = await focusOn(action, await withTrueFocus(action, element));
     if (length > 0) await action.act(focused, { kind: "select_text", start: 0, end: length });
     if (text !== "") await action.input({ kind: "text", text, intoField: true });

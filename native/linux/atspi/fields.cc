@@ -6,6 +6,8 @@ namespace {
 
 constexpr int64_t kLabelledBy = 2;  // AtspiRelationType
 constexpr int64_t kMostActions = 32;
+constexpr int64_t kWholeLine = 3;  // AtspiTextGranularity
+constexpr size_t kLongestCharacter = 4;
 
 uint32_t interfaceBits(const dbus::Value& names) {
   static constexpr std::pair<std::string_view, Interface> kKnown[] = {
@@ -17,6 +19,17 @@ uint32_t interfaceBits(const dbus::Value& names) {
     }
   }
   return bits;
+}
+
+bool isClassName(const std::string& name) {
+  return (name.starts_with("Gtk") || name.starts_with("Adw")) &&
+         std::ranges::all_of(name, [](unsigned char letter) { return std::isalpha(letter); });
+}
+
+// Whether a field that holds `text` draws it as one character over and over.
+bool isMasked(const std::string& text, const std::string& drawn) {
+  const size_t period = (drawn + drawn).find(drawn, 1);
+  return drawn != text && (drawn.empty() || period <= kLongestCharacter);
 }
 
 }  // namespace
@@ -38,6 +51,7 @@ Detached Walk::readFields(Node& node, bool leaf) {
   const uint8_t traits = traitsOf(node);
   const bool detail = plan_.depth == Plan::Depth::kDetail;
   const bool editable = has(node, State::kEditable);
+  if (plan_.genericNames && isClassName(node.name)) node.name.clear();
   if (traits & kLayout && node.name.empty() && !editable && !detail) co_return;
   const bool caption = traits & kCaption && !node.name.empty() && !detail;
 
@@ -54,6 +68,16 @@ Detached Walk::readFields(Node& node, bool leaf) {
   if (node.interfaces & kValue) readValue(node);
   if (node.interfaces & kText && (editable || traits & kField || (leaf && node.name.empty()))) readText(node);
   if (node.name.empty() && node.interfaces && !(traits & kLayout)) readLabel(node);
+  if (plan_.genericNames && traits & kTab && !leaf) readTabCaption(node);
+}
+
+Detached Walk::readTabCaption(Node& node) {
+  const Reading reading(*this, node);
+  const Pending child = pipeline_->call(node.object, "Accessible", "GetChildAtIndex", "i", 0);
+  const Object caption = Object::from(co_await child);
+  const Pending reply = pipeline_->property(caption, "Accessible", "Name");
+  const std::string name = bounded(node, co_await reply);
+  if (!name.empty() && !isClassName(name)) node.name = name;
 }
 
 // A field is often nameless, and points at the label beside it.
@@ -105,7 +129,14 @@ Detached Walk::readText(Node& node) {
     if (node.textLength > plan_.maxText) node.flags |= kTextCut;
     // GTK4 reads an end of -1 as "nothing".
     const Pending text = app.call(node.object, "Text", "GetText", "ii", 0, std::min(node.textLength, plan_.maxText));
+    const bool suspect = plan_.revealsMaskedText && has(node, State::kEditable) && !has(node, State::kMultiLine);
+    const Pending drawn = suspect ? app.call(node.object, "Text", "GetStringAtOffset", "iu", 0, kWholeLine) : Pending();
     node.text = bounded(node, co_await text);
+    const dbus::Value line = co_await drawn;
+    if (suspect && isMasked(node.text, bounded(node, line))) {
+      node.text.clear();
+      node.flags |= kMasked;
+    }
   }
   if (!detail) co_return;
   node.caret = (co_await caret).integer();

@@ -10,7 +10,7 @@ namespace secondseat::atspi {
 
 // The bits below are mirrored in src/platform/linux/atspi/flat-tree.ts.
 enum Interface : uint32_t { kAction = 1, kText = 2, kEditableText = 4, kValue = 8 };
-enum NodeFlag : uint32_t { kScrolledAway = 1, kTextCut = 2 };
+enum NodeFlag : uint32_t { kScrolledAway = 1, kTextCut = 2, kMasked = 4 };
 
 struct Node {
   Object object;

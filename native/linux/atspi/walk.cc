@@ -82,6 +82,11 @@ Detached Walk::visit(Node& node, Context context) {
   node.extents = toRect(extents);
   if (!states[0].isNumber()) co_return;
   node.states = static_cast<uint64_t>(states[1].integer()) << 32 | static_cast<uint32_t>(states[0].integer());
+  if (context.mayBeScrollBar && plan_.marksShowing && !has(node, State::kShowing)) {
+    const Pending role = app.call(object, "Accessible", "GetRole");
+    node.role = (co_await role).integer();
+    if (traitsOf(node) & kScrollBar) co_return;
+  }
   if (!admit(node, context, extents[0].isNumber())) co_return;
 
   const Pending role = app.call(object, "Accessible", "GetRole");
@@ -113,6 +118,8 @@ Detached Walk::visit(Node& node, Context context) {
 
 Detached Walk::visitChildren(Node& node, int64_t count, Context context) {
   const auto alive = shared_from_this();
+  // A scrolled window holds its content and two bars. A bar that is not needed has not been scrolled away.
+  context.mayBeScrollBar = traitsOf(node) & kScrolls && count <= 3;
   const bool tooMany = count > kMostChildrenAtOnce;
   if (tooMany || (count > kMostCellsAtOnce && !plan_.reachScrolledAway)) {
     const Pending rows = pipeline_->property(node.object, "Table", "NRows");

@@ -14,6 +14,8 @@ enum RoleTrait : uint8_t {
   kFolds = 8,    // What is hidden inside is closed, not scrolled away; what shows may lie outside it.
   kSecret = 16,  // Its text is never asked for.
   kField = 32,   // Its text is its value, even where it cannot be edited.
+  kTab = 64,
+  kScrollBar = 128,
 };
 
 struct Plan {
@@ -29,6 +31,8 @@ struct Plan {
   bool bulkProperties, bulkActionNames;
   bool marksShowing;  // Else everything visible claims to show, and extents decide.
   bool everyParentClips;
+  bool genericNames;       // A widget with no name gives that of its class, and a tab gives "Tab".
+  bool revealsMaskedText;  // A field that masks its text has the role of any other, and hands the text out.
   uint32_t coordinates;
 };
 
@@ -51,6 +55,7 @@ class Walk : public std::enable_shared_from_this<Walk> {
     std::optional<Rect> clip;
     bool inScroller = false;
     bool scrolledAway = false;
+    bool mayBeScrollBar = false;
   };
 
   void descend(Node& parent, Object child, const Context& context);
@@ -66,6 +71,7 @@ class Walk : public std::enable_shared_from_this<Walk> {
   // In fields.cc.
   Detached readFields(Node& node, bool leaf);
   Detached readLabel(Node& node);
+  Detached readTabCaption(Node& node);
   Detached readActions(Node& node);
   Detached readText(Node& node);
   Detached readValue(Node& node);
@@ -94,7 +100,7 @@ class Walk : public std::enable_shared_from_this<Walk> {
 };
 
 // AtspiStateType.
-enum class State { kDefunct = 6, kEditable = 7, kShowing = 25, kVisible = 30 };
+enum class State { kDefunct = 6, kEditable = 7, kMultiLine = 17, kShowing = 25, kVisible = 30 };
 
 inline bool has(const Node& node, State state) { return node.states >> static_cast<int>(state) & 1; }
 

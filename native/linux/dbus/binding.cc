@@ -48,6 +48,8 @@ atspi::Plan readPlan(const Arguments& plan) {
       .bulkActionNames = plan.flag("bulkActionNames"),
       .marksShowing = plan.flag("marksShowing"),
       .everyParentClips = plan.flag("everyParentClips"),
+      .genericNames = plan.flag("genericNames"),
+      .revealsMaskedText = plan.flag("revealsMaskedText"),
       .coordinates = plan.id("coordinates"),
   };
 }

@@ -142,8 +142,8 @@ class BackgroundSeat : public Seat {
     if (!held.keycodes.empty()) {
       grab(master_.keyboard, x_.root(), XCB_INPUT_GRAB_MODE_22_ASYNC, 0);
       for (const uint8_t keycode : held.keycodes) feeder_->key(keycode, false);
-      ungrab(master_.keyboard);
     }
+    ungrab(master_.keyboard);
     detach();
   }
 

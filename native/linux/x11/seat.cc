@@ -103,6 +103,9 @@ void Seat::play(const Burst& burst, const Rect& bounds, xcb_window_t shield) {
       case Step::kPostedKey:
         post(burst.window, a, b);
         break;
+      case Step::kHoldFocus:
+        grab(master_.keyboard, burst.window, XCB_INPUT_GRAB_MODE_22_ASYNC, 0);
+        break;
     }
   }
 }

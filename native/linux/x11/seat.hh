@@ -16,6 +16,7 @@ struct Step {
     kGuardedKey,  // Keycode a goes down, past any shortcut of the window manager or the desktop.
     kLock,        // The keyboard takes locked modifiers a and group b.
     kPostedKey,   // Keycode a, with state b, is pressed and released by a synthetic event.
+    kHoldFocus,   // The keyboard is grabbed on the window, which it takes for the focus, until the action ends.
   };
   Kind kind;
   int32_t a, b;

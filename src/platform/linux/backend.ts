@@ -119,15 +119,14 @@ export class LinuxBackend implements Backend {
   async focused(session: string, window: X11Window, deadline: Deadline): Promise<ElementDetail | undefined> {
     const { dispatcher } = await this.#desktop.get(deadline);
     const { toolkit, aftermath } = this.#recall(window);
+    const look = (): Promise<ElementDetail | undefined> =>
+      this.#reading(window, deadline, (reader) => reader.focused());
     try {
-      await aftermath.effect(deadline);
-      await dispatcher.engage(session, window, await toolkit, deadline);
-      return await this.#reading(window, deadline, (reader) => reader.focused());
+      await Promise.all([aftermath.effect(deadline), this.#binding(window, deadline)]);
+      return await dispatcher.whileFocused(session, window, await toolkit, deadline, look);
     } catch (error) {
       if (hasCode(error, "accessibility_unavailable")) return undefined;
       throw error;
-    } finally {
-      await deadline.race(dispatcher.disengage(window));
     }
   }
 
@@ -155,14 +154,16 @@ export class LinuxBackend implements Backend {
     const { guard } = await this.#desktop.get(deadline);
     const { binding, aftermath, toolkit } = this.#recall(window);
     const { remoteEffectMs } = await toolkit;
-    await deadline.race(Promise.all([guard.begin(window.id), binding?.app.bus.subscribe(binding.app.name)]));
+    const [endWatch] = await deadline.race(
+      Promise.all([guard.watch(window), binding?.app.bus.subscribe(binding.app.name)]),
+    );
     const announced = binding?.app.nextChange(true) ?? NEVER;
     const delivery = await send();
     const now = performance.now();
     if (delivery.status !== "not_sent")
       aftermath.record({ notBefore: now + delayMs, atLatest: now + remoteEffectMs, announced });
     // The input has left, and a deadline that passes now does not change that.
-    const notes = await guard.end(window.id, deadline).catch(() => []);
+    const notes = await endWatch(deadline).catch(() => []);
     return delivery.status === "sent" ? { ...delivery, notes: [...delivery.notes, ...notes] } : delivery;
   }
 

@@ -36,8 +36,17 @@ export interface DbusCall {
 /** How much of each node a walk reads. */
 export const Depth = { states: 0, outline: 1, detail: 2 } as const;
 
-/** The fields are explained in native/linux/atspi/walk.hh. */
-export interface WalkPlan {
+/** What a walk can trust a toolkit with. The fields of these two are explained in native/linux/atspi/walk.hh. */
+export interface WalkQuirks {
+  bulkProperties: boolean;
+  bulkActionNames: boolean;
+  marksShowing: boolean;
+  everyParentClips: boolean;
+  genericNames: boolean;
+  revealsMaskedText: boolean;
+}
+
+export interface WalkPlan extends WalkQuirks {
   roots: BusObject[];
   depth: (typeof Depth)[keyof typeof Depth];
   roleTraits: Uint8Array;
@@ -46,10 +55,6 @@ export interface WalkPlan {
   maxText: number;
   reachScrolledAway: boolean;
   keepHiddenRoots: boolean;
-  bulkProperties: boolean;
-  bulkActionNames: boolean;
-  marksShowing: boolean;
-  everyParentClips: boolean;
   coordinates: number;
 }
 

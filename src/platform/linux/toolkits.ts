@@ -1,19 +1,16 @@
 import { readFile } from "node:fs/promises";
+import type { WalkQuirks } from "./native.js";
 
 /** What one toolkit can be trusted with. The delays stand in for events that it does not send. */
-export interface Toolkit {
+export interface Toolkit extends WalkQuirks {
   name: string;
   /** Matches a file that its processes map. */
   library?: RegExp;
   /** What to do when one of its windows has no tree. */
   treeRemedy: string;
 
-  /** Whether `GetAll` is safe, and whether `GetActions` gives names. */
-  bulkProperties: boolean;
-  bulkActionNames: boolean;
-  /** Whether its SHOWING state means anything. If not, extents decide. */
-  marksShowing: boolean;
-  everyParentClips: boolean;
+  /** The rows of a closed list claim to be showing, and the current tab or row claims the focus. */
+  itemsOverclaim: boolean;
   /** Its screen coordinates are wrong, so window coordinates are read and moved. */
   windowCoordinates: boolean;
   /** Its `GetAccessibleAtPoint` finds what a pointer would hit. */
@@ -28,8 +25,13 @@ export interface Toolkit {
   /** `GrabFocus` works, and does not raise the window. */
   grabsFocusQuietly: boolean;
 
-  /** It decodes real key events with the person's modifier state, so keys are posted with their own. */
+  /**
+   * It takes posted keys, and mishandles real ones: Qt decodes those with the person's modifier state, and Tk drops
+   * one that comes past the window manager's shortcuts.
+   */
   postKeys: boolean;
+  /** It ignores posted focus events, and shows its focus only while a keyboard is really on it. */
+  needsRealFocus: boolean;
   /** Its text fields take Ctrl+Shift+U and a hexadecimal number. */
   hexEntry: boolean;
   /** Its menus take hold of the person's pointer whichever pointer opened them. */
@@ -60,6 +62,9 @@ const UNKNOWN: Toolkit = {
   bulkActionNames: false,
   marksShowing: true,
   everyParentClips: false,
+  genericNames: false,
+  revealsMaskedText: false,
+  itemsOverclaim: false,
   windowCoordinates: false,
   hitTests: false,
   needsWaking: false,
@@ -68,6 +73,7 @@ const UNKNOWN: Toolkit = {
   insertLength: "bytes",
   grabsFocusQuietly: false,
   postKeys: false,
+  needsRealFocus: false,
   hexEntry: false,
   menusGrabPointer: false,
   selectionBarrier: false,
@@ -116,9 +122,11 @@ const TOOLKITS: readonly Toolkit[] = [
     name: "qt",
     library: /\/libQt[56]Gui\.so/,
     treeRemedy: "Start the app with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1 in its environment.",
+    bulkProperties: false, // GetAll crashes Qt 5.
     bulkActionNames: true,
     marksShowing: false,
     everyParentClips: true,
+    itemsOverclaim: true,
     hitTests: true,
     offsets: "utf16",
     insertLength: "utf16",
@@ -136,6 +144,9 @@ const TOOLKITS: readonly Toolkit[] = [
     library: /\/libgtk-4\.so/,
     treeRemedy: "Start the app without GTK_A11Y=none, once the accessibility bus is running.",
     marksShowing: false,
+    needsRealFocus: true,
+    genericNames: true,
+    revealsMaskedText: true,
     windowCoordinates: true,
     hitTests: true,
     pressMs: 260,
@@ -146,6 +157,7 @@ const TOOLKITS: readonly Toolkit[] = [
     name: "tk",
     library: /\/libtk\d[^/]*\.so/,
     treeRemedy: "Tk has no accessibility tree. Use a screenshot and pixel coordinates.",
+    postKeys: true,
     selectionBarrier: true,
     paintMs: 6,
   },

@@ -122,6 +122,7 @@ export class App {
     const { bus, toolkit } = this;
     const id = ++lastWalk;
     const walking = bus.dbus.walk({
+      ...toolkit,
       id,
       bus: bus.address,
       app: this.name,
@@ -134,10 +135,6 @@ export class App {
       maxText: LIMITS.valueCharacters,
       reachScrolledAway: false,
       keepHiddenRoots: true,
-      bulkProperties: toolkit.bulkProperties,
-      bulkActionNames: toolkit.bulkActionNames,
-      marksShowing: toolkit.marksShowing,
-      everyParentClips: toolkit.everyParentClips,
       coordinates: this.coordinates,
       timeoutMs: Math.min(budgetMs, deadline.remainingMs),
       ...plan,

@@ -6,6 +6,7 @@ import type { Toolkit } from "../toolkits.js";
 import type { X11Window } from "../x11/windows.js";
 import { App, rethrowRead } from "./app.js";
 import type { AccessibilityBus } from "./bus.js";
+import type { Handle } from "./elements.js";
 import type { AtspiNode } from "./flat-tree.js";
 import { fit, rectsOf } from "./placement.js";
 
@@ -15,6 +16,8 @@ export interface Binding {
   frame: BusObject;
   /** Whether the toolkit has been asked to build its tree. */
   woken: boolean;
+  /** Where to look first for the focus. */
+  lastFocused?: Handle;
 }
 
 const POSITION_TOLERANCE = 8;

@@ -46,6 +46,11 @@ const PRESSED_CLASSES: RoleClass[] = [
 const MENU_CLASSES: RoleClass[] = ["menu", "menu_item", "popup", "toggle"];
 const CHECKABLE_ROLES = ["check box", "radio button", "toggle button", "switch", "check menu item", "radio menu item"];
 
+/** Text in which every character stands for a child. */
+const ONLY_CHILDREN = /^\ufffc+$/;
+/** Actions that nearly everything has, and GTK4's commands such as "clipboard.copy". */
+const UNREMARKABLE_ACTION = /^(|dodefault|clickancestor|showcontextmenu|setfocus|.*\..*)$/;
+
 export function handleOf(element: Element): Handle {
   return element.handle as Handle;
 }
@@ -59,16 +64,27 @@ function isEditable(node: AtspiNode): boolean {
   return hasState(node, "editable") && !hasState(node, "readOnly") && node.textLength >= 0;
 }
 
+function isSecret(node: AtspiNode): boolean {
+  return (node.role.traits & Trait.secret) !== 0 || (node.flags & Flag.masked) !== 0;
+}
+
 function valueHeld(node: AtspiNode): string | undefined {
-  if (node.role.traits & Trait.secret) return undefined;
+  if (isSecret(node) || ONLY_CHILDREN.test(node.text)) return undefined;
   if (node.textLength > 0 || (node.textLength === 0 && node.role.roleClass === "text_input")) return node.text;
   return Number.isNaN(node.value) ? undefined : String(Number(node.value.toPrecision(7)));
 }
 
-export function toElement(node: AtspiNode, parent: Handle | undefined, frame: ScreenRect | undefined): Element {
+export function toElement(
+  node: AtspiNode,
+  parent: Handle | undefined,
+  frame: ScreenRect | undefined,
+  toolkit: Toolkit,
+): Element {
   const { role, object } = node;
   const has = (state: Parameters<typeof hasState>[1]): boolean => hasState(node, state);
   const editable = isEditable(node);
+  const onlyCurrent = toolkit.itemsOverclaim && ["tab", "cell", "list_item"].includes(role.roleClass);
+  const selected = has("selected") || (onlyCurrent && role.roleClass === "tab" && has("focused"));
   const checkable =
     has("checked") || CHECKABLE_ROLES.includes(role.name) || (has("checkable") && role.roleClass !== "button");
   // A content-editable part of a web page has the role of a plain block.
@@ -83,17 +99,16 @@ export function toElement(node: AtspiNode, parent: Handle | undefined, frame: Sc
     description: node.description,
     value: isField ? node.text : valueHeld(node),
     textCut: (node.flags & Flag.textCut) !== 0,
-    // GTK4 lists every command of a widget as an action: "clipboard.copy", "menu.popup".
-    actions: node.actions.map((name) => name.toLowerCase()).filter((name) => name !== "" && !name.includes(".")),
+    actions: node.actions.map((name) => name.toLowerCase()).filter((name) => !UNREMARKABLE_ACTION.test(name)),
     frame,
     // GTK4 reports only one of the two.
     enabled: has("enabled") || has("sensitive"),
-    focused: has("focused"),
+    focused: has("focused") && !onlyCurrent,
     editable,
-    secret: (role.traits & Trait.secret) !== 0,
+    secret: isSecret(node),
     scrolledAway: (node.flags & Flag.scrolledAway) !== 0,
     checked: checkable ? has("checked") || (role.roleClass === "toggle" && has("pressed")) : undefined,
-    selected: has("selected") || has("selectable") || role.roleClass === "tab" ? has("selected") : undefined,
+    selected: selected || has("selectable") || role.roleClass === "tab" ? selected : undefined,
     expanded: has("expandable") || has("expanded") ? has("expanded") : undefined,
   };
 }

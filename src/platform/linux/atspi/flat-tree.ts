@@ -23,7 +23,7 @@ export const State = {
 
 /** These two mirror native/linux/atspi/tree.hh. */
 export const Interface = { action: 1, text: 2, editableText: 4, value: 8 } as const;
-export const Flag = { scrolledAway: 1, textCut: 2 } as const;
+export const Flag = { scrolledAway: 1, textCut: 2, masked: 4 } as const;
 
 /** In the toolkit's own coordinates, which are not yet the screen's. */
 export interface Extents {

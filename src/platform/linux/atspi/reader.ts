@@ -2,14 +2,14 @@ import type { TreeOptions } from "../../../model/backend.js";
 import type { Deadline } from "../../../model/deadline.js";
 import type { Element, ElementDetail, Tree } from "../../../model/elements.js";
 import { DriverError } from "../../../model/errors.js";
-import { centre, intersection, type ScreenPoint, type ScreenRect } from "../../../model/geometry.js";
+import { centre, contains, intersection, type ScreenPoint, type ScreenRect } from "../../../model/geometry.js";
 import { LIMITS, TIMES } from "../../../model/limits.js";
 import { type BusObject, Depth } from "../native.js";
 import type { X11Window } from "../x11/windows.js";
 import { rethrowRead, toObject, type Walked } from "./app.js";
 import { type Binding, matchPopups } from "./binding.js";
 import { type Handle, handleOf, toDetail, toElement } from "./elements.js";
-import { type AtspiNode, type Extents, hasState } from "./flat-tree.js";
+import type { AtspiNode, Extents } from "./flat-tree.js";
 import { type Placement, place, placementOf, unplace } from "./placement.js";
 import { Trait } from "./roles.js";
 
@@ -41,13 +41,28 @@ export class Reader {
   }
 
   #toElements(nodes: AtspiNode[]): Element[] {
+    const { toolkit } = this.binding.app;
     const placement = this.#placement(nodes[0]?.extents);
     const elements: Element[] = [];
+    const indexOfNode: (number | undefined)[] = [];
     for (const node of nodes) {
-      const parent = elements[node.parent];
-      elements.push(toElement(node, parent && handleOf(parent), place(node.extents, placement)));
+      const index = node.parent < 0 ? -1 : indexOfNode[node.parent];
+      const parent = elements[index ?? -1];
+      const frame = place(node.extents, placement);
+      const closed =
+        toolkit.itemsOverclaim &&
+        parent?.roleClass === "popup" &&
+        node.role.roleClass === "list" &&
+        !this.#popupAt(frame);
+      const kept = index !== undefined && !closed;
+      indexOfNode.push(kept ? elements.length : undefined);
+      if (kept) elements.push(toElement({ ...node, parent: index }, parent && handleOf(parent), frame, toolkit));
     }
     return elements;
+  }
+
+  #popupAt(rect: ScreenRect | undefined): ScreenRect | undefined {
+    return rect && this.window.popups.findLast(({ bounds }) => contains(bounds, centre(rect)))?.bounds;
   }
 
   #placement(own: Extents | undefined): Placement {
@@ -82,15 +97,27 @@ export class Reader {
     const { app, frame } = this.binding;
     const options = { depth: Depth.detail, maxText: LIMITS.readBackCharacters };
     const [[node], own] = await Promise.all([app.describe([object], options, this.deadline), this.#extents(frame)]);
-    return node && toDetail(node, toElement(node, parent, place(node.extents, this.#placement(own))), app.toolkit);
+    return (
+      node &&
+      toDetail(node, toElement(node, parent, place(node.extents, this.#placement(own)), app.toolkit), app.toolkit)
+    );
   }
 
   async focused(): Promise<ElementDetail | undefined> {
-    const { app, frame } = this.binding;
+    const { app, frame, lastFocused } = this.binding;
     if (app.toolkit.needsWaking && !this.binding.woken) await this.#wake(TIMES.firstReadMs);
-    const { nodes } = await app.walk([frame], { depth: Depth.states }, this.deadline);
-    // A focused container may have a focused child, which comes after it.
-    const element = this.#toElements(nodes)[nodes.findLastIndex((node) => hasState(node, "focused"))];
+    const unmoved = lastFocused && (await this.read(lastFocused));
+    if (unmoved?.focused && unmoved.editable) return unmoved;
+
+    const search = async (): Promise<Element | undefined> => {
+      const { nodes } = await app.walk([frame], { depth: Depth.states }, this.deadline);
+      // A focused container may have a focused child, which comes after it.
+      return this.#toElements(nodes).findLast(({ focused }) => focused);
+    };
+    const announced = app.nextChange();
+    // A window that has only just got the focus may say where it is with its next frame.
+    const element = (await search()) ?? (await this.deadline.waitFor(announced, 2 * app.toolkit.paintMs).then(search));
+    this.binding.lastFocused = element && handleOf(element);
     return element && this.read(handleOf(element));
   }
 
@@ -121,7 +148,7 @@ export class Reader {
 
   async #isOverlaid(element: Element, point: ScreenPoint, placement: Placement): Promise<boolean> {
     const { app, frame } = this.binding;
-    if (this.window.popups.some(({ bounds }) => intersection(bounds, { ...point, width: 1, height: 1 }))) return true;
+    if (this.window.popups.some(({ bounds }) => contains(bounds, point))) return true;
     if (!app.toolkit.hitTests) return false;
     const own = lineage(handleOf(element));
     const args = [...unplace(point, placement), app.coordinates];

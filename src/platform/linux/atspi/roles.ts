@@ -43,13 +43,22 @@ const CLASSES: Partial<Record<RoleClass, string[]>> = {
   document: NAMES.filter((name) => name.startsWith("document ")),
   window: ["frame", "window", "dialog", "alert", "file chooser", "color chooser", "font chooser"],
   group: [
-    ...["filler", "panel", "section", "viewport", "grouping", "separator", "paragraph", "redundant object"],
+    ...["filler", "panel", "section", "viewport", "grouping", "separator", "paragraph", "landmark", "redundant object"],
     ...["split pane", "layered pane", "root pane", "glass pane", "html container", "table row", "invalid", "unknown"],
   ],
 };
 
 /** The bits of `RoleTrait` in native/linux/atspi/walk.hh. */
-export const Trait = { layout: 1, caption: 2, scrolls: 4, folds: 8, secret: 16, field: 32 } as const;
+export const Trait = {
+  layout: 1,
+  caption: 2,
+  scrolls: 4,
+  folds: 8,
+  secret: 16,
+  field: 32,
+  tab: 64,
+  scrollBar: 128,
+} as const;
 
 const TRAITS: Record<keyof typeof Trait, (name: string, roleClass: RoleClass) => boolean> = {
   layout: (name, roleClass) => roleClass === "group" && name !== "paragraph",
@@ -58,6 +67,8 @@ const TRAITS: Record<keyof typeof Trait, (name: string, roleClass: RoleClass) =>
   folds: (_, roleClass) => ["menu", "menu_item", "popup", "tab"].includes(roleClass),
   secret: (name) => name === "password text",
   field: (_, roleClass) => ["text_input", "spin_button", "cell", "popup"].includes(roleClass),
+  tab: (_, roleClass) => roleClass === "tab",
+  scrollBar: (_, roleClass) => roleClass === "scroll_bar",
 };
 
 export interface Role {

@@ -12,6 +12,7 @@ import { LentFocus } from "../x11/lent-focus.js";
 import type { X11Window } from "../x11/windows.js";
 import { Gesture, type Recipient } from "./gesture.js";
 import { Seat } from "./seat.js";
+import { step } from "./steps.js";
 
 const FOREGROUND = Symbol("the person's own devices");
 /** Clicks further apart than this are never taken for a double click. */
@@ -35,13 +36,33 @@ export class Dispatcher {
   }
 
   /** Makes the window believe that it has the focus, and proves that its app is alive. */
-  async engage(session: string, window: X11Window, toolkit: Toolkit, deadline: Deadline): Promise<void> {
+  async #engage(session: string, window: X11Window, toolkit: Toolkit, deadline: Deadline): Promise<void> {
     this.#focus.lend(session, window.id);
     if (!(await appBarrier(this.display, window, toolkit, TIMES.answerMs, deadline))) throw unresponsive();
   }
 
-  disengage(window: X11Window): Promise<void> {
-    return this.#focus.yieldToPerson(window.id);
+  /** Runs `look` while the window believes that it has the focus, which is when it says where in it the focus is. */
+  async whileFocused<T>(
+    session: string,
+    window: X11Window,
+    toolkit: Toolkit,
+    deadline: Deadline,
+    look: () => Promise<T>,
+  ): Promise<T> {
+    await this.#engage(session, window, toolkit, deadline);
+    if (!toolkit.needsRealFocus || !window.onScreen) {
+      return look().finally(() => deadline.race(this.#focus.yieldToPerson(window.id)));
+    }
+    const endTurn = await this.#turns.enter([session], deadline);
+    const seat = this.seat(session);
+    try {
+      const steps = Int32Array.from(step.holdFocus());
+      await seat.send({ window: window.id, popups: [], point: undefined, attach: false, steps }, deadline);
+      await appBarrier(this.display, window, toolkit, TIMES.effectMs, deadline);
+      return await look();
+    } finally {
+      await deadline.race(seat.leave()).finally(endTurn);
+    }
   }
 
   async deliver(
@@ -63,7 +84,7 @@ export class Dispatcher {
       await this.#awaitEndOfDoubleClick(recipient, input, deadline);
       if (foreground) arrangement = await deadline.race(noteArrangement(display));
       if (window && arrangement) await activate(display, window.id, arrangement.managed, deadline);
-      if (window) await this.engage(session, window, toolkit, deadline);
+      if (window) await this.#engage(session, window, toolkit, deadline);
       // Only now, so that a hung app does not keep the seat from the others.
       endTurn = await this.#turns.enter([owner], deadline);
       gesture = new Gesture(this.seat(owner), recipient, foreground, screen, deadline);
@@ -81,7 +102,8 @@ export class Dispatcher {
       if (gesture) await cleanup.race(this.seat(owner).leave());
       // A shortcut sent to the whole desktop may be meant to change the focus.
       if (arrangement && (window || "at" in input || "path" in input)) await restore(display, arrangement, cleanup);
-      if (window) await cleanup.race(foreground ? this.#focus.withdraw(window.id) : this.disengage(window));
+      if (window)
+        await cleanup.race(foreground ? this.#focus.withdraw(window.id) : this.#focus.yieldToPerson(window.id));
     }).catch(DriverError.from);
     // The seat's devices or its connection have gone. The next action gets a new one.
     if (hasCode(failure, "display_unavailable")) this.#dropSeat(owner);

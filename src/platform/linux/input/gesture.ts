@@ -25,6 +25,8 @@ const BUTTONS: Record<Button, number> = { left: 1, middle: 2, right: 3 };
 const WHEEL: Record<Direction, number> = { up: 4, down: 5, left: 6, right: 7 };
 /** Each notch is a guarded press, and a burst has room for few of those. */
 const NOTCHES_PER_BURST = 50;
+/** X timestamps count milliseconds, and Chromium takes two presses with the same one for a single press. */
+const CLICK_GAP_MS = 2;
 /** Keys need the pointer over the window. Just inside its corner there is little for it to hover over. */
 const KEY_POINT_INSET = 12;
 
@@ -44,10 +46,8 @@ export class Gesture {
 
   async play(input: Input): Promise<void> {
     switch (input.kind) {
-      case "click": {
-        const { down, up } = await this.#holding(input.modifiers);
-        return this.#send(input.at, [...down, ...this.#clicks(BUTTONS[input.button], input.count), ...up]);
-      }
+      case "click":
+        return this.#click(input);
       case "wheel":
         return this.#wheel(input);
       case "drag":
@@ -83,6 +83,14 @@ export class Gesture {
     return modifiers.length > 0
       ? (await this.seat.keyboard(false, this.deadline)).holding(modifiers)
       : { down: [], up: [] };
+  }
+
+  async #click({ at, button, count, modifiers }: Input & { kind: "click" }): Promise<void> {
+    const { down, up } = await this.#holding(modifiers);
+    for (let left = count; left > 0; left--) {
+      await this.#send(at, [...down, ...this.#clicks(BUTTONS[button], 1), ...up]);
+      if (left > 1) await this.deadline.waitUntil(performance.now() + CLICK_GAP_MS);
+    }
   }
 
   async #wheel({ at, direction, amount, page }: Input & { kind: "wheel" }): Promise<void> {

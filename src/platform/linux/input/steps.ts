@@ -8,6 +8,7 @@ export const step = {
   guardedKey: (keycode: number): Step => [3, keycode, 0],
   lock: (modifiers: number, group: number): Step => [4, modifiers, group],
   postedKey: (keycode: number, state: number): Step => [5, keycode, state],
+  holdFocus: (): Step => [6, 0, 0],
 };
 
 /**

@@ -21,7 +21,7 @@ export interface Arrangement {
 export async function noteArrangement(display: Display): Promise<Arrangement> {
   const [manager, clients, focus] = await Promise.all([
     windowManager(display),
-    clientWindows(display, display.childrenOf(display.root)),
+    clientWindows(display),
     display.inputFocus(),
   ]);
   return { managed: manager !== undefined, clients, focus, focused: await focusedWindow(display, clients) };
@@ -66,7 +66,7 @@ export async function restore(display: Display, was: Arrangement, deadline: Dead
   if (!was.managed && now.focus.focus !== was.focus.focus)
     display.client.SetInputFocus(was.focus.focus, was.focus.revertTo);
 
-  const stack = await deadline.race(clientWindows(display, display.childrenOf(display.root)));
+  const stack = await deadline.race(clientWindows(display));
   if (String(stack.filter((id) => order.includes(id))) === String(order)) return;
   order.reduceRight((above, window) => {
     if (was.managed) display.tellWindowManager(window, "_NET_RESTACK_WINDOW", [FROM_PAGER, above, BELOW]);

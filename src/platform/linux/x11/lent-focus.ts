@@ -34,7 +34,7 @@ export class LentFocus {
   async withdraw(window: number): Promise<void> {
     const { display } = this;
     if (!this.#sessionOfWindow.delete(window)) return;
-    const real = await focusedWindow(display, await clientWindows(display, display.childrenOf(display.root)));
+    const real = await focusedWindow(display, await clientWindows(display));
     if (real === window) return;
     this.#tell(window, "FocusOut");
     if (real !== undefined && display.sameClient(real, window)) this.#tell(real, "FocusIn");

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { WindowInfo } from "../../../model/backend.js";
 import { contains, intersection, type ScreenPoint, type ScreenRect } from "../../../model/geometry.js";
 import type { Display } from "./display.js";
@@ -38,7 +39,10 @@ async function clientWithin(display: Display, topLevel: number): Promise<number>
 }
 
 /** Every app's windows, back to front. */
-export async function clientWindows(display: Display, topLevels: Promise<number[]>): Promise<number[]> {
+export async function clientWindows(
+  display: Display,
+  topLevels: Promise<number[]> = display.childrenOf(display.root),
+): Promise<number[]> {
   const [manager, listed, children] = await Promise.all([
     windowManager(display),
     display.numbers(display.root, "_NET_CLIENT_LIST_STACKING"),
@@ -71,6 +75,10 @@ async function popupsOf(display: Display, owner: number, topLevels: number[]): P
     }),
   );
   return popups.flat();
+}
+
+async function processName(pid: number | undefined): Promise<string> {
+  return (await readFile(`/proc/${pid}/comm`, "utf8").catch(() => "")).trim();
 }
 
 interface Desktop {
@@ -125,7 +133,7 @@ async function describe(
       id,
       pid,
       zIndex,
-      appName: className || instance,
+      appName: className || instance || (await processName(pid)),
       title: title || oldTitle,
       bounds,
       surface,
