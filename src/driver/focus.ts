@@ -37,6 +37,7 @@ export async function focusOn(action: Action, element: ElementDetail): Promise<E
       at: centre({ ...visible, width: visible.width / 2 }),
       ...PLAIN_CLICK,
       separate: true,
+      mayOpenMenu: false,
     });
   }
   const focused = await awaitState(

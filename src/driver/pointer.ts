@@ -39,7 +39,8 @@ export async function sendClick(
   if (element && method === "press") return action.act(element, { kind: "press" });
   const at = element ? centre(await action.locate(element)) : pointOf(action);
   const separate = !element || click.count > 1 || !COUNTS_EVERY_CLICK.includes(element.roleClass);
-  await action.input({ kind: "click", at, ...click, separate });
+  const mayOpenMenu = click.button === "right" || element?.facts.pressMayGrab === true;
+  await action.input({ kind: "click", at, ...click, separate, mayOpenMenu });
 }
 
 /** The state that a plain click on this element is bound to change, if there is one. */

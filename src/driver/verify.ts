@@ -78,9 +78,6 @@ export async function windowVerdict(
   const { window, family } = action.target;
   if (window?.pid === undefined) return { effect: "unverifiable", why };
   const { windows, menuOpened } = describeChanges(family, await backend.windows({ pid: window.pid }, deadline));
-  if (menuOpened && (await backend.facts(window, deadline)).quirks.includes("menus_grab_pointer")) {
-    action.notes.push("The menu holds the person's pointer until it closes: choose an item or press Escape soon.");
-  }
   const changes = menuOpened ? [...windows, "a menu opened"] : windows;
   return changes.length > 0
     ? { effect: "confirmed", evidence: { kind: "window_change", detail: changes.join(", ") } }

@@ -26,8 +26,7 @@ export interface WindowInfo {
 }
 
 /** Known ways in which a target mishandles input that would otherwise be safe. */
-export type Quirk =
-  "menus_grab_pointer" | "drops_background_pointer" | "coerces_right_click" | "minimized_drops_commit";
+export type Quirk = "drops_background_pointer" | "coerces_right_click" | "minimized_drops_commit";
 
 export interface WindowFacts {
   locked: boolean;
@@ -61,8 +60,17 @@ export type Button = "left" | "middle" | "right";
 export type Direction = "up" | "down" | "left" | "right";
 
 export type Input =
-  /** `separate` keeps the app from pairing this click with the one before it into a double click. */
-  | { kind: "click"; at: ScreenPoint; button: Button; count: number; modifiers: Modifier[]; separate: boolean }
+  | {
+      kind: "click";
+      at: ScreenPoint;
+      button: Button;
+      count: number;
+      modifiers: Modifier[];
+      /** Keeps the app from pairing this click with the one before it into a double click. */
+      separate: boolean;
+      /** The click is not over until a menu that it opens is showing. */
+      mayOpenMenu: boolean;
+    }
   /** With `page`, the amount counts areas of that size instead of wheel notches. */
   | { kind: "wheel"; at: ScreenPoint; direction: Direction; amount: number; page: Size | undefined }
   | { kind: "drag"; path: ScreenPoint[]; button: Button; modifiers: Modifier[]; durationMs: number | undefined }

@@ -1,4 +1,5 @@
 // Shows the page fixture in a Chromium app window, and carries its records and commands over a loopback server.
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -82,4 +83,9 @@ export async function startChromium(desktop, { title, controls, saveTo }) {
   child.once("close", () => server.close().closeAllConnections());
   const channel = new Channel(title, child, (line) => commands.write(`data: ${line}\n\n`));
   return channel;
+}
+
+/** Ubuntu has it only as a snap, so tests that need it may have to be skipped. */
+export function hasChromium() {
+  return spawnSync("sh", ["-c", "command -v chromium"]).status === 0;
 }

@@ -82,10 +82,14 @@ Detached Walk::visit(Node& node, Context context) {
   node.extents = toRect(extents);
   if (!states[0].isNumber()) co_return;
   node.states = static_cast<uint64_t>(states[1].integer()) << 32 | static_cast<uint32_t>(states[0].integer());
-  if (context.mayBeScrollBar && plan_.marksShowing && !has(node, State::kShowing)) {
+  if (context.partOfScroller && plan_.marksShowing && !has(node, State::kShowing)) {
     const Pending role = app.call(object, "Accessible", "GetRole");
     node.role = (co_await role).integer();
     if (traitsOf(node) & kScrollBar) co_return;
+    // GTK3 asks whether a viewport shows within its own scrolled area, and so says no once that has scrolled.
+    if (traitsOf(node) & kScrolls && has(node, State::kVisible) && !context.scrolledAway) {
+      node.states |= uint64_t{1} << static_cast<int>(State::kShowing);
+    }
   }
   if (!admit(node, context, extents[0].isNumber())) co_return;
 
@@ -119,7 +123,7 @@ Detached Walk::visit(Node& node, Context context) {
 Detached Walk::visitChildren(Node& node, int64_t count, Context context) {
   const auto alive = shared_from_this();
   // A scrolled window holds its content and two bars. A bar that is not needed has not been scrolled away.
-  context.mayBeScrollBar = traitsOf(node) & kScrolls && count <= 3;
+  context.partOfScroller = traitsOf(node) & kScrolls && count <= 3;
   const bool tooMany = count > kMostChildrenAtOnce;
   if (tooMany || (count > kMostCellsAtOnce && !plan_.reachScrolledAway)) {
     const Pending rows = pipeline_->property(node.object, "Table", "NRows");

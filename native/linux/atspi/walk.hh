@@ -55,7 +55,7 @@ class Walk : public std::enable_shared_from_this<Walk> {
     std::optional<Rect> clip;
     bool inScroller = false;
     bool scrolledAway = false;
-    bool mayBeScrollBar = false;
+    bool partOfScroller = false;
   };
 
   void descend(Node& parent, Object child, const Context& context);

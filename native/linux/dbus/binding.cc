@@ -59,9 +59,8 @@ class DbusService : public Service, public std::enable_shared_from_this<DbusServ
   DbusService(Napi::Env env, Napi::Function listener)
       : outbox_(Addon::of(env).outbox()),
         listener_(Napi::Persistent(listener)),
-        client_([this](const char* sender, const char* member,
-                       const dbus::Value& body) { notify(sender, member, body[0].text()); },
-                [this](const std::string& address) { notify(address, "BusLost", ""); }) {}
+        client_([this](dbus::Signal signal) { notify(std::move(signal)); },
+                [this](const std::string& address) { notify({.sender = address, .member = "BusLost"}); }) {}
 
   void close() override {
     client_.stop();
@@ -122,12 +121,16 @@ class DbusService : public Service, public std::enable_shared_from_this<DbusServ
     return answer.promise();
   }
 
-  void notify(std::string source, std::string event, std::string detail) {
-    outbox_->post([=, weak = weak_from_this()](Napi::Env env) {
+  void notify(dbus::Signal signal) {
+    outbox_->post([signal = std::move(signal), weak = weak_from_this()](Napi::Env env) {
       const auto self = weak.lock();
       if (!self || self->listener_.IsEmpty()) return;
-      self->listener_.Call(
-          {Napi::String::New(env, source), Napi::String::New(env, event), Napi::String::New(env, detail)});
+      Napi::Object object = Napi::Object::New(env);
+      object["sender"] = signal.sender;
+      object["path"] = signal.path;
+      object["member"] = signal.member;
+      object["detail"] = signal.detail;
+      self->listener_.Call({object});
     });
   }
 

@@ -88,7 +88,8 @@ void Link::dispatch(DBusMessage* message) {
   switch (dbus_message_get_type(message)) {
     case DBUS_MESSAGE_TYPE_SIGNAL:
       if (const char* sender = dbus_message_get_sender(message)) {
-        onSignal_(sender, dbus_message_get_member(message), decode(message));
+        onSignal_(
+            {sender, dbus_message_get_path(message), dbus_message_get_member(message), decode(message)[0].text()});
       }
       return;
     case DBUS_MESSAGE_TYPE_METHOD_CALL:

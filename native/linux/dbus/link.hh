@@ -23,8 +23,11 @@ struct Reply {
 };
 using OnReply = std::function<void(Reply)>;
 
-// Told the sender and member of each signal.
-using OnSignal = std::function<void(const char* sender, const char* member, const Value& body)>;
+struct Signal {
+  std::string sender, path, member;
+  std::string detail;  // The first argument, where that is a string.
+};
+using OnSignal = std::function<void(Signal)>;
 
 // One connection, to a bus or straight to an app. It never blocks: its owner polls it.
 class Link {

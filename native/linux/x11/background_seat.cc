@@ -34,6 +34,7 @@ class BackgroundSeat : public Seat {
     const ServerGrab serverGrab(x_);
     use(master_);
     const Rect bounds = x_.boundsOf(burst.window);
+    if (burst.shelter) shelterPerson();
     if (burst.point) {
       sendAtPoint(burst, bounds);
     } else {
@@ -73,6 +74,18 @@ class BackgroundSeat : public Seat {
     play(burst, bounds, onPopup ? topLevels[opening.reachedIndex()] : burst.window);
     if (opening.isCovered()) placeCatcher(at);
     opening.close();
+  }
+
+  // Some toolkits grab every pointer for a menu, but cannot take one that is already grabbed. Meanwhile the person's
+  // events are queued, not lost, and a grab on the window that their pointer is in causes no crossing.
+  void shelterPerson() {
+    xcb_window_t window = x_.root();
+    while (const auto inside =
+               x_.get(xcb_input_xi_query_pointer_reply, xcb_input_xi_query_pointer(x_, window, kCoreMaster.pointer))
+                   ->child) {
+      window = inside;
+    }
+    grab(kCoreMaster.pointer, window, XCB_INPUT_GRAB_MODE_22_SYNC, 0);
   }
 
   // Once the hole closes the pointer would be on the cover, so a window of our own takes that one pixel. It stays
@@ -144,6 +157,7 @@ class BackgroundSeat : public Seat {
       for (const uint8_t keycode : held.keycodes) feeder_->key(keycode, false);
     }
     ungrab(master_.keyboard);
+    ungrab(kCoreMaster.pointer);
     detach();
   }
 

@@ -17,7 +17,8 @@ DisplayAddress readDisplay(const Arguments& arguments) {
 }
 
 Burst readBurst(const Arguments& arguments) {
-  Burst burst{arguments.id("window"), arguments.ids("popups"), std::nullopt, arguments.flag("attach")};
+  Burst burst{arguments.id("window"), arguments.ids("popups"), std::nullopt, arguments.flag("attach"),
+              arguments.flag("shelter")};
   if (arguments.has("point")) burst.point = arguments.point("point");
   for (auto fields = arguments.view<int32_t>("steps"); fields.size() >= 3; fields = fields.subspan(3)) {
     burst.steps.push_back({static_cast<Step::Kind>(fields[0]), fields[1], fields[2]});

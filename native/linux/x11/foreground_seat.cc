@@ -20,17 +20,20 @@ class ForegroundSeat : public Seat {
     if (!pointerWas_ && (state->baseMods || !held.buttons.empty())) {
       throw Failure("foreground_unavailable", "The person is holding a modifier key or a mouse button.");
     }
-    if (burst.window != x_.root()) burst.point ? requireOnTop(burst, bounds) : requireFocus(burst.window);
+    // A press that the window manager held back would be replayed later, on whichever window is on top by then.
+    xcb_window_t shield = XCB_NONE;
+    if (burst.window != x_.root() && burst.point) shield = requireOnTop(burst, bounds);
+    if (burst.window != x_.root() && !burst.point) requireFocus(burst.window);
 
     if (!pointerWas_) pointerWas_ = held.pointer;
     if (burst.point) {
       feeder_->move(locate(burst, bounds));
       moved_ = true;
     }
-    play(burst, bounds, XCB_NONE);
+    play(burst, bounds, shield);
     if (std::ranges::count(burst.steps, Step::kLock, &Step::kind)) lockKeyboard(state->lockedMods, state->lockedGroup);
     for (const auto& [kind, code, down] : burst.steps) {
-      if (kind != Step::kButton && kind != Step::kKey) continue;
+      if (kind != Step::kButton && kind != Step::kKey && kind != Step::kGuardedKey) continue;
       auto& pressed = kind == Step::kButton ? buttons_ : keycodes_;
       down ? pressed.push_back(code) : void(std::erase(pressed, code));
     }
@@ -47,7 +50,8 @@ class ForegroundSeat : public Seat {
   }
 
  private:
-  void requireOnTop(const Burst& burst, const Rect& bounds) const {
+  // Returns the window, or the popup of it, that is at the point.
+  xcb_window_t requireOnTop(const Burst& burst, const Rect& bounds) const {
     const Point at = locate(burst, bounds);
     const std::vector<xcb_window_t> topLevels = receivers(burst);
     const auto hit = std::ranges::find(topLevels, topLevelAt(x_, at));
@@ -55,6 +59,7 @@ class ForegroundSeat : public Seat {
     if (hit == topLevels.begin() && !bounds.contains(at)) {
       throw Failure("point_outside_window", "The point is outside the window.");
     }
+    return hit == topLevels.begin() ? burst.window : *hit;
   }
 
   void requireFocus(xcb_window_t window) const {

@@ -13,7 +13,7 @@ struct Step {
     kMove,        // To (a, b) in the window.
     kButton,      // Button a goes down (b = 1) or up.
     kKey,         // Keycode a goes down (b = 1) or up.
-    kGuardedKey,  // Keycode a goes down, past any shortcut of the window manager or the desktop.
+    kGuardedKey,  // Keycode a goes down (b = 1), past any shortcut of the window manager or the desktop.
     kLock,        // The keyboard takes locked modifiers a and group b.
     kPostedKey,   // Keycode a, with state b, is pressed and released by a synthetic event.
     kHoldFocus,   // The keyboard is grabbed on the window, which it takes for the focus, until the action ends.
@@ -28,6 +28,7 @@ struct Burst {
   std::vector<xcb_window_t> popups;  // The window's own menus, which may take the input in its place.
   std::optional<Point> point;        // Where the pointer goes first, relative to the window.
   bool attach;                       // Whether the app's own grabs and focus calls should use this seat meanwhile.
+  bool shelter;                      // Whether the person's pointer is kept from the app until the action ends.
   std::vector<Step> steps;
 };
 

@@ -72,9 +72,8 @@ export class LinuxBackend implements Backend {
     return deadline.race(windowAt((await this.#desktop.get(deadline)).display, point));
   }
 
-  async facts(window: X11Window): Promise<WindowFacts> {
-    const quirks = (await this.#recall(window).toolkit).menusGrabPointer ? (["menus_grab_pointer"] as const) : [];
-    return { locked: false, backgroundInput: true, foregroundInput: true, inputWhileHidden: false, quirks };
+  async facts(): Promise<WindowFacts> {
+    return { locked: false, backgroundInput: true, foregroundInput: true, inputWhileHidden: false, quirks: [] };
   }
 
   #recall({ id, pid }: X11Window): Known {
@@ -93,6 +92,13 @@ export class LinuxBackend implements Backend {
     return known.binding;
   }
 
+  /** Waits for what the last action may still be doing, and sees to it that the app is awake. */
+  async #ready(window: X11Window, deadline: Deadline): Promise<void> {
+    const { aftermath, toolkit } = this.#recall(window);
+    if ((await toolkit).sleepsWhenCovered) await (await this.#desktop.get(deadline)).camera.uncover(window, deadline);
+    await aftermath.effect(deadline);
+  }
+
   async #reading<T>(window: X11Window, deadline: Deadline, read: (reader: Reader) => Promise<T>): Promise<T> {
     const known = this.#recall(window);
     const wasBound = known.binding !== undefined;
@@ -108,21 +114,22 @@ export class LinuxBackend implements Backend {
   }
 
   async tree(window: X11Window, options: TreeOptions, deadline: Deadline): Promise<Tree> {
-    await this.#recall(window).aftermath.effect(deadline);
+    await this.#ready(window, deadline);
     return this.#reading(window, deadline, (reader) => reader.tree(options));
   }
 
-  read(window: X11Window, element: Element, deadline: Deadline): Promise<ElementDetail | undefined> {
+  async read(window: X11Window, element: Element, deadline: Deadline): Promise<ElementDetail | undefined> {
+    await this.#ready(window, deadline);
     return this.#reading(window, deadline, (reader) => reader.read(handleOf(element)));
   }
 
   async focused(session: string, window: X11Window, deadline: Deadline): Promise<ElementDetail | undefined> {
     const { dispatcher } = await this.#desktop.get(deadline);
-    const { toolkit, aftermath } = this.#recall(window);
+    const { toolkit } = this.#recall(window);
     const look = (): Promise<ElementDetail | undefined> =>
       this.#reading(window, deadline, (reader) => reader.focused());
     try {
-      await Promise.all([aftermath.effect(deadline), this.#binding(window, deadline)]);
+      await Promise.all([this.#ready(window, deadline), this.#binding(window, deadline)]);
       return await dispatcher.whileFocused(session, window, await toolkit, deadline, look);
     } catch (error) {
       if (hasCode(error, "accessibility_unavailable")) return undefined;
@@ -132,7 +139,7 @@ export class LinuxBackend implements Backend {
 
   async locate(window: X11Window, element: Element, deadline: Deadline): Promise<ScreenRect> {
     const [visible, screen] = await Promise.all([
-      this.#reading(window, deadline, (reader) => reader.locate(element)),
+      this.#reading(window, deadline, (reader) => reader.frames.locate(element)),
       this.screen(deadline),
     ]);
     const reachable = intersection(visible, screen);
@@ -141,7 +148,7 @@ export class LinuxBackend implements Backend {
   }
 
   nextChange(window: X11Window): Promise<void> {
-    return this.#recall(window).binding?.app.nextChange() ?? NEVER;
+    return this.#recall(window).binding?.app.events.next() ?? NEVER;
   }
 
   /** Runs an action under the focus guard, and records what its toolkit may still be doing afterwards. */
@@ -151,13 +158,14 @@ export class LinuxBackend implements Backend {
     deadline: Deadline,
     send: () => Promise<Delivery>,
   ): Promise<Delivery> {
-    const { guard } = await this.#desktop.get(deadline);
+    const desktop = await this.#desktop.get(deadline);
     const { binding, aftermath, toolkit } = this.#recall(window);
-    const { remoteEffectMs } = await toolkit;
+    const { remoteEffectMs, sleepsWhenCovered } = await toolkit;
+    if (sleepsWhenCovered) await desktop.camera.uncover(window, deadline);
     const [endWatch] = await deadline.race(
-      Promise.all([guard.watch(window), binding?.app.bus.subscribe(binding.app.name)]),
+      Promise.all([desktop.guard.watch(window), binding?.app.bus.subscribe(binding.app.name)]),
     );
-    const announced = binding?.app.nextChange(true) ?? NEVER;
+    const announced = binding?.app.events.nextOfContent() ?? NEVER;
     const delivery = await send();
     const now = performance.now();
     if (delivery.status !== "not_sent")

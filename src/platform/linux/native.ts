@@ -65,6 +65,14 @@ export interface FlatTree {
   cut: "" | "timeout" | "nodes" | "depth";
 }
 
+/** The loss of a bus arrives as the member "BusLost", with its address as the sender. */
+export interface DbusSignal {
+  sender: string;
+  path: string;
+  member: string;
+  detail: string;
+}
+
 export interface NativeDbus {
   call(call: DbusCall & Timed): Promise<DbusValue[]>;
   walk(walk: WalkPlan & Timed & { id: number; bus: string; app: string; peer: string }): Promise<FlatTree>;
@@ -78,6 +86,7 @@ export interface Burst {
   popups: number[];
   point: { x: number; y: number } | undefined;
   attach: boolean;
+  shelter?: boolean;
   steps: Int32Array;
 }
 
@@ -108,8 +117,7 @@ export interface NativeCamera {
 }
 
 export interface LinuxAddon {
-  /** `listener` hears of each signal by its sender, and of a lost bus by its address. */
-  openDbus(listener: (source: string, event: string, detail: string) => void): NativeDbus;
+  openDbus(listener: (signal: DbusSignal) => void): NativeDbus;
   openSeat(options: DisplayAddress & { foreground: boolean }): NativeSeat;
   openCamera(options: DisplayAddress): NativeCamera;
 }

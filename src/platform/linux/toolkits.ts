@@ -15,6 +15,8 @@ export interface Toolkit extends WalkQuirks {
   windowCoordinates: boolean;
   /** Its `GetAccessibleAtPoint` finds what a pointer would hit. */
   hitTests: boolean;
+  /** It stops updating its tree while its window is covered, unless the window is kept in a pixmap of its own. */
+  sleepsWhenCovered: boolean;
   /** It builds its tree only once somebody asks for attributes. */
   needsWaking: boolean;
   /** Its EditableText interface, where it lists one, is implemented. */
@@ -45,7 +47,9 @@ export interface Toolkit extends WalkQuirks {
   pressMs: number;
   /** Input takes effect in another process, and shows in the tree within this time of the barrier. */
   remoteEffectMs: number;
-  /** A scroll is animated for this long. */
+  /** A menu that a click opens is showing within this time of the barrier. */
+  menuMs: number;
+  /** A scroll shows in the tree within this time. */
   scrollMs: number;
   /** A change is drawn within this time. */
   paintMs: number;
@@ -67,6 +71,7 @@ const UNKNOWN: Toolkit = {
   itemsOverclaim: false,
   windowCoordinates: false,
   hitTests: false,
+  sleepsWhenCovered: false,
   needsWaking: false,
   writesText: true,
   offsets: "code_points",
@@ -80,6 +85,7 @@ const UNKNOWN: Toolkit = {
   notchPixels: () => 50,
   pressMs: 0,
   remoteEffectMs: 0,
+  menuMs: 0,
   scrollMs: 0,
   paintMs: 34,
   doubleClickMs: 500,
@@ -107,6 +113,7 @@ const TOOLKITS: readonly Toolkit[] = [
     library: /\/(resources|chrome_100_percent)\.pak/,
     treeRemedy: "Start the app with ACCESSIBILITY_ENABLED=1 in its environment.",
     bulkProperties: true,
+    sleepsWhenCovered: true,
     needsWaking: true,
     writesText: false,
     grabsFocusQuietly: true,
@@ -114,7 +121,8 @@ const TOOLKITS: readonly Toolkit[] = [
     menusGrabPointer: true,
     notchPixels: () => 120,
     remoteEffectMs: 200,
-    scrollMs: 350,
+    menuMs: 400,
+    scrollMs: 700, // 200 of animation, and then it reports new places at most every 500.
     paintMs: 50,
   },
   {
@@ -150,6 +158,7 @@ const TOOLKITS: readonly Toolkit[] = [
     windowCoordinates: true,
     hitTests: true,
     pressMs: 260,
+    menuMs: 50,
   },
   GTK3,
   {

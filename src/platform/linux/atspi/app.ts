@@ -5,6 +5,7 @@ import { LIMITS, TIMES } from "../../../model/limits.js";
 import { type BusObject, type DbusValue, Depth, Endpoint, type WalkPlan } from "../native.js";
 import type { Toolkit } from "../toolkits.js";
 import { type AccessibilityBus, isTimeout, type Method, PROPERTIES, ROOT_PATH } from "./bus.js";
+import type { AppEvents } from "./events.js";
 import { type AtspiNode, decodeNodes } from "./flat-tree.js";
 import { ROLE_TRAITS } from "./roles.js";
 
@@ -28,6 +29,10 @@ export function rethrowRead(error: unknown): never {
   );
 }
 
+export function sameObject(a: BusObject, b: BusObject): boolean {
+  return a.path === b.path && a.bus === b.bus;
+}
+
 export function toObject(pair: DbusValue | undefined): BusObject | undefined {
   const [bus, path] = Array.isArray(pair) ? pair : [];
   return typeof bus === "string" && typeof path === "string" && !path.endsWith("/null") ? { bus, path } : undefined;
@@ -36,6 +41,8 @@ export function toObject(pair: DbusValue | undefined): BusObject | undefined {
 /** One app's connection to the accessibility bus, and its own socket where it offers one. */
 export class App {
   readonly root: BusObject;
+  /** They arrive only while the app is subscribed to. */
+  readonly events: AppEvents;
 
   private constructor(
     readonly bus: AccessibilityBus,
@@ -44,6 +51,7 @@ export class App {
     private peer = "",
   ) {
     this.root = { bus: name, path: ROOT_PATH };
+    this.events = bus.eventsOf(name);
   }
 
   static async connect(bus: AccessibilityBus, name: string, toolkit: Toolkit, deadline: Deadline): Promise<App> {
@@ -105,11 +113,6 @@ export class App {
     return (await this.bus.call(this.#method(object, { interface: PROPERTIES, ...call }), deadline, TIMES.answerMs))[0];
   }
 
-  /** Resolves at the app's next event, provided that it is subscribed to. With `content`, a move of focus is not one. */
-  nextChange(content = false): Promise<void> {
-    return this.bus.nextEvent(this.name, content);
-  }
-
   get coordinates(): number {
     return this.toolkit.windowCoordinates ? 1 : 0;
   }
@@ -154,10 +157,10 @@ export class App {
     return nodes;
   }
 
-  /** Its windows, menus and tooltips. */
-  async topLevels(deadline: Deadline): Promise<AtspiNode[]> {
+  /** Its windows, menus and tooltips, and any other objects that may be such. */
+  async topLevels(deadline: Deadline, otherPaths: string[] = []): Promise<AtspiNode[]> {
     const [children] = await this.call(this.root, "Accessible.GetChildren", deadline).catch(rethrowRead);
     const objects = (Array.isArray(children) ? children : []).flatMap((child) => toObject(child) ?? []);
-    return this.describe(objects, { depth: Depth.detail, keepHiddenRoots: true }, deadline);
+    return this.describe([...objects, ...otherPaths.map((path) => ({ bus: this.name, path }))], {}, deadline);
   }
 }

@@ -1,8 +1,16 @@
 import type { Deadline } from "../../../model/deadline.js";
 import { DriverError } from "../../../model/errors.js";
 import { TIMES } from "../../../model/limits.js";
-import { type Signal, signal } from "../../../model/signal.js";
-import { type DbusCall, type DbusValue, Endpoint, type NativeDbus, native, nativeCode } from "../native.js";
+import {
+  type DbusCall,
+  type DbusSignal,
+  type DbusValue,
+  Endpoint,
+  type NativeDbus,
+  native,
+  nativeCode,
+} from "../native.js";
+import { AppEvents } from "./events.js";
 
 export const BUS_REMEDY =
   "Install at-spi2-core, and run inside the desktop's session so that DBUS_SESSION_BUS_ADDRESS is set.";
@@ -27,8 +35,6 @@ const WANTED_EVENTS = [
 /** How long an app's events keep being received after the last action on it. */
 const LISTEN_MS = 2_000;
 
-const POINTER_AND_FOCUS_STATES = ["focused", "active", "armed", "pressed"];
-
 export type Method = Omit<DbusCall, "address" | "kind" | "signature" | "args"> & Partial<DbusCall>;
 
 export function isTimeout(error: unknown): boolean {
@@ -42,13 +48,12 @@ function sessionBusAddress(env: NodeJS.ProcessEnv): string | undefined {
 
 /** The accessibility bus: finding it, and what its daemon and its registry know. One of these lasts as long as it does. */
 export class AccessibilityBus {
-  readonly dbus: NativeDbus = native().openDbus((source, event, detail) => this.#hear(source, event, detail));
+  readonly dbus: NativeDbus = native().openDbus((signal) => this.#hear(signal));
   address = "";
   lost = false;
   readonly #pids = new Map<string, number>();
   readonly #subscriptions = new Map<string, NodeJS.Timeout>();
-  readonly #awaitingAny = new Map<string, Signal>();
-  readonly #awaitingContent = new Map<string, Signal>();
+  readonly #events = new Map<string, AppEvents>();
   #registered: Promise<unknown> | undefined;
 
   private constructor(private readonly env: NodeJS.ProcessEnv) {}
@@ -115,7 +120,9 @@ export class AccessibilityBus {
     const names = new Set(
       Array.isArray(children) ? children.map((child) => String(Array.isArray(child) && child[0])) : [],
     );
-    for (const name of this.#pids.keys()) if (!names.has(name)) this.#pids.delete(name);
+    for (const byApp of [this.#pids, this.#events]) {
+      for (const name of byApp.keys()) if (!names.has(name)) byApp.delete(name);
+    }
     const unknown = [...names].filter((name) => !this.#pids.has(name));
     await Promise.allSettled(
       unknown.map(async (name) => {
@@ -127,7 +134,7 @@ export class AccessibilityBus {
     return [...names].filter((name) => this.#pids.get(name) === pid);
   }
 
-  /** Receives the app's events for the next while. They are only ever a cue to read again, so failure is harmless. */
+  /** Receives the app's events for the next while. If that fails, changes are found a little later, by looking. */
   async subscribe(app: string): Promise<void> {
     const existing = this.#subscriptions.get(app);
     if (existing) return void existing.refresh();
@@ -136,7 +143,7 @@ export class AccessibilityBus {
       return this.#send({ ...DAEMON, member, signature: "s", args: [rule] }, TIMES.effectMs).catch(() => {});
     };
     const lapse = (): void => {
-      for (const byApp of [this.#subscriptions, this.#awaitingAny, this.#awaitingContent]) byApp.delete(app);
+      this.#subscriptions.delete(app);
       void match("RemoveMatch");
     };
     this.#subscriptions.set(app, setTimeout(lapse, LISTEN_MS).unref());
@@ -152,20 +159,15 @@ export class AccessibilityBus {
     await Promise.all([match("AddMatch"), this.#registered]);
   }
 
-  nextEvent(app: string, content: boolean): Promise<void> {
-    const waiting = content ? this.#awaitingContent : this.#awaitingAny;
-    const shared = waiting.get(app) ?? signal();
-    waiting.set(app, shared);
-    return shared.promise;
+  eventsOf(app: string): AppEvents {
+    const events = this.#events.get(app) ?? new AppEvents();
+    this.#events.set(app, events);
+    return events;
   }
 
-  #hear(source: string, event: string, detail: string): void {
-    if (event === "BusLost" && source === this.address) this.close();
-    const isContent = event !== "StateChanged" || !POINTER_AND_FOCUS_STATES.includes(detail);
-    for (const waiting of isContent ? [this.#awaitingAny, this.#awaitingContent] : [this.#awaitingAny]) {
-      waiting.get(source)?.resolve();
-      waiting.delete(source);
-    }
+  #hear(signal: DbusSignal): void {
+    if (signal.member === "BusLost" && signal.sender === this.address) this.close();
+    this.#events.get(signal.sender)?.hear(signal);
   }
 
   close(): void {

@@ -12,6 +12,8 @@ export interface Handle {
   parent: Handle | undefined;
   /** The index of the action that stands for a click, or -1. */
   pressAction: number;
+  /** The X window that it is the content of, where its extents do not say where that is. */
+  popover?: number;
 }
 
 /** Actions that do what a click does, best first. */
@@ -53,6 +55,11 @@ const UNREMARKABLE_ACTION = /^(|dodefault|clickancestor|showcontextmenu|setfocus
 
 export function handleOf(element: Element): Handle {
   return element.handle as Handle;
+}
+
+/** The handle and its ancestors, innermost first. */
+export function lineage(handle: Handle | undefined): Handle[] {
+  return handle ? [handle, ...lineage(handle.parent)] : [];
 }
 
 function pressActionOf(actions: string[]): number {
@@ -146,16 +153,30 @@ export function toOffset(text: string, index: number, toolkit: Toolkit): number 
   return toolkit.offsets === "utf16" ? index : index - (text.slice(0, index).match(/[\ud800-\udbff]/g)?.length ?? 0);
 }
 
+/** The selection, or else the caret, as indices into the node's text. */
+function selectionOf(
+  { text, textLength, selection, caret }: AtspiNode,
+  toolkit: Toolkit,
+): { start: number; end: number } {
+  const index = (offset: number): number => toIndex(text, offset, toolkit);
+  const at = index(caret >= 0 ? caret : textLength);
+  if (selection[0] < 0 || selection[0] === selection[1]) return { start: at, end: at };
+  // The caret is at one end. Where it is not, Chromium has converted the offsets from UTF-16 twice.
+  const once = selection.map(index);
+  const twice = once.map(index);
+  const ends = !once.includes(at) && twice.includes(at) ? twice : once;
+  return { start: Math.min(...ends), end: Math.max(...ends) };
+}
+
 export function toDetail(node: AtspiNode, element: Element, toolkit: Toolkit): ElementDetail {
-  const { text, textLength, selection, caret, value, minimum, maximum } = node;
-  const selected = selection[0] >= 0 && selection[0] !== selection[1];
-  const caretOffset = caret >= 0 ? caret : textLength;
-  const start = toIndex(text, selected ? Math.min(...selection) : caretOffset, toolkit);
-  const end = toIndex(text, selected ? Math.max(...selection) : caretOffset, toolkit);
+  const { text, textLength, value, minimum, maximum } = node;
   return {
     ...element,
     facts: factsOf(node, element, toolkit),
-    text: textLength >= 0 ? { length: element.secret ? textLength : text.length, start, end } : undefined,
+    text:
+      textLength >= 0
+        ? { length: element.secret ? textLength : text.length, ...selectionOf(node, toolkit) }
+        : undefined,
     number: Number.isNaN(value) ? undefined : { value, minimum, maximum },
   };
 }

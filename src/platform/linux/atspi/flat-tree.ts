@@ -16,6 +16,7 @@ export const State = {
   selectable: 22,
   selected: 23,
   sensitive: 24,
+  showing: 25,
   checkable: 41,
   hasPopup: 42,
   readOnly: 43,

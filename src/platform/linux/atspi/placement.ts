@@ -56,6 +56,15 @@ export function placementOf(window: X11Window, own: Extents, toolkit: Toolkit): 
   return fitted ? anchor(own, fitted) : { scale: 1, origin: { x: window.bounds.x, y: window.bounds.y } };
 }
 
+/** A popover's X window is larger than its node by at most this much of arrow and shadow, in the toolkit's units. */
+const POPOVER_MARGIN = 64;
+
+/** How much larger the X window is than a node. Undefined where the node cannot be that popover. */
+export function popoverMisfit(extents: Extents, popup: ScreenRect, scale: number): number | undefined {
+  const margins = [popup.width / scale - extents.width, popup.height / scale - extents.height];
+  return margins.every((margin) => margin >= 0 && margin <= POPOVER_MARGIN) ? Math.hypot(...margins) : undefined;
+}
+
 export function place({ x, y, width, height }: Extents, { scale, origin }: Placement): ScreenRect | undefined {
   if (x < SENTINEL || y < SENTINEL || width <= 1 || height <= 1) return undefined;
   const scaled = (length: number): number => Math.round(length * scale);

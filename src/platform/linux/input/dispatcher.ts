@@ -3,6 +3,7 @@ import { Deadline } from "../../../model/deadline.js";
 import { DriverError, hasCode, unresponsive } from "../../../model/errors.js";
 import type { ScreenPoint, ScreenRect } from "../../../model/geometry.js";
 import { TIMES } from "../../../model/limits.js";
+import { signal } from "../../../model/signal.js";
 import { Turns } from "../../../model/turns.js";
 import type { Toolkit } from "../toolkits.js";
 import { type Arrangement, activate, noteArrangement, restore } from "../x11/activation.js";
@@ -88,9 +89,7 @@ export class Dispatcher {
       // Only now, so that a hung app does not keep the seat from the others.
       endTurn = await this.#turns.enter([owner], deadline);
       gesture = new Gesture(this.seat(owner), recipient, foreground, screen, deadline);
-      await gesture.play(input);
-      this.#noteClick(recipient, input);
-      await recipient.barrier(TIMES.effectMs);
+      await this.#play(gesture, recipient, input, deadline);
     } catch (cause) {
       const error = DriverError.from(cause);
       delivery = gesture?.started
@@ -111,6 +110,25 @@ export class Dispatcher {
     if (failure && delivery.status === "sent")
       delivery.notes.push(`Tidying up after the input failed: ${failure.message}`);
     return delivery;
+  }
+
+  /** The app stays attached to the seat until this returns, so that a menu grabs the seat and not the person. */
+  async #play(gesture: Gesture, recipient: Recipient, input: Input, deadline: Deadline): Promise<void> {
+    const { display } = this;
+    const menuMs = input.kind === "click" && input.mayOpenMenu ? recipient.toolkit.menuMs : 0;
+    const menuChanged = signal();
+    const stopListening = display.listen(({ name, wid = 0 }) => {
+      if ((name === "MapNotify" || name === "UnmapNotify") && display.sameClient(wid, recipient.id))
+        menuChanged.resolve();
+    });
+    try {
+      await gesture.play(input);
+      this.#noteClick(recipient, input);
+      await recipient.barrier(TIMES.effectMs);
+      if (menuMs > 0 && (await deadline.waitFor(menuChanged.promise, menuMs))) await recipient.barrier(TIMES.effectMs);
+    } finally {
+      stopListening();
+    }
   }
 
   #recipient(window: X11Window | undefined, toolkit: Toolkit, screen: ScreenRect, deadline: Deadline): Recipient {

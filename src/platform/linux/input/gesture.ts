@@ -61,9 +61,15 @@ export class Gesture {
     return { x: x - this.to.surface.x, y: y - this.to.surface.y };
   }
 
-  async #send(at: ScreenPoint | undefined, steps: Step[], attach = true): Promise<void> {
+  async #send(at: ScreenPoint | undefined, steps: Step[], { attach = true, shelter = false } = {}): Promise<void> {
     const { id, popups } = this.to;
-    const burst = { window: id, popups: popups.map((popup) => popup.id), point: at && this.#relative(at), attach };
+    const burst = {
+      window: id,
+      popups: popups.map((popup) => popup.id),
+      point: at && this.#relative(at),
+      attach,
+      shelter,
+    };
     this.deadline.check();
     try {
       await this.seat.send({ ...burst, steps: Int32Array.from(steps.flat()) }, this.deadline);
@@ -88,7 +94,9 @@ export class Gesture {
   async #click({ at, button, count, modifiers }: Input & { kind: "click" }): Promise<void> {
     const { down, up } = await this.#holding(modifiers);
     for (let left = count; left > 0; left--) {
-      await this.#send(at, [...down, ...this.#clicks(BUTTONS[button], 1), ...up]);
+      await this.#send(at, [...down, ...this.#clicks(BUTTONS[button], 1), ...up], {
+        shelter: this.to.toolkit.menusGrabPointer,
+      });
       if (left > 1) await this.deadline.waitUntil(performance.now() + CLICK_GAP_MS);
     }
   }
@@ -148,7 +156,10 @@ export class Gesture {
       send: async (steps, count, usesBorrowedKeys) => {
         await catchUp();
         // An attached app would look for the borrowed keys in the seat's keymap, and they are in the person's.
-        await this.#send(at, steps, !usesBorrowedKeys);
+        await this.#send(at, steps, {
+          attach: !usesBorrowedKeys,
+          shelter: toolkit.menusGrabPointer && input.kind === "keys",
+        });
         attached = !usesBorrowedKeys;
         this.delivered += count;
         unread = true;
@@ -158,7 +169,7 @@ export class Gesture {
       borrow: async (keysyms) => {
         await catchUp();
         // The server tells an attached app nothing of changes to the person's keymap.
-        if (attached) await this.#send(undefined, [], false);
+        if (attached) await this.#send(undefined, [], { attach: false });
         attached = false;
         return layout.with(await this.seat.borrow(keysyms, this.deadline));
       },

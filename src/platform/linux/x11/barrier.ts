@@ -37,12 +37,20 @@ export async function appBarrier(
   ms: number,
   deadline: Deadline,
 ): Promise<boolean> {
-  const { atoms, mailbox } = display;
   // Some apps exit on a ping that they did not offer to answer.
   if (!window.answersPing && !toolkit.selectionBarrier) {
     await deadline.waitUntil(performance.now() + toolkit.blindMs);
     return true;
   }
+  // Toolkits answer as they read, and act on what they have read afterwards. The second answer comes after that.
+  const end = performance.now() + ms;
+  return (
+    (await roundTrip(display, window, ms, deadline)) && roundTrip(display, window, end - performance.now(), deadline)
+  );
+}
+
+function roundTrip(display: Display, window: X11Window, ms: number, deadline: Deadline): Promise<boolean> {
+  const { atoms, mailbox } = display;
   const stamp = ++lastStamp;
   const probe: XEvent = window.answersPing
     ? display.clientMessage(window.id, "WM_PROTOCOLS", [atoms._NET_WM_PING, stamp, window.id])

@@ -1,5 +1,5 @@
 import type { Deadline } from "../../../model/deadline.js";
-import { unresponsive } from "../../../model/errors.js";
+import { hasCode, unresponsive } from "../../../model/errors.js";
 import type { Size } from "../../../model/geometry.js";
 import { TIMES } from "../../../model/limits.js";
 import { PngEncoder } from "../../png.js";
@@ -35,6 +35,15 @@ export class Camera {
     if (!drawn && !(await appBarrier(this.display, window, toolkit, TIMES.answerMs, deadline))) throw unresponsive();
     const area = { ...bounds, x: bounds.x - surface.x, y: bounds.y - surface.y };
     return this.#shoot({ window: id, area, popups }, size, deadline);
+  }
+
+  /** From now on the window counts as uncovered, whatever is over it. */
+  async uncover({ id, onScreen }: X11Window, deadline: Deadline): Promise<void> {
+    try {
+      if (onScreen) await this.#prepare(id, TIMES.effectMs, deadline);
+    } catch (error) {
+      if (!hasCode(error, "px_capture_unavailable")) throw error;
+    }
   }
 
   #prepare(window: number, waitMs: number, deadline: Deadline): Promise<boolean> {

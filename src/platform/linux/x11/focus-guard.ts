@@ -17,8 +17,8 @@ const AUTOMATIC_FOCUS_MS = 500;
 export class FocusGuard {
   /** The windows that are being acted on, each with its process and the timer that ends the watch. */
   readonly #watched = new Map<number, { pid: number | undefined; timer?: NodeJS.Timeout }>();
-  /** When each window that their apps opened was first seen, until it has had the focus. */
-  readonly #opened = new Map<number, number>();
+  /** The windows of their apps that may be about to take the focus, and since when. */
+  readonly #suspects = new Map<number, number>();
   #stopListening: (() => void) | undefined;
   #known: number[] = [];
   #person: number | undefined;
@@ -54,7 +54,7 @@ export class FocusGuard {
   async #start(): Promise<void> {
     const { display } = this;
     this.#stopListening = display.listen(({ name, atom, wid = 0 }) => {
-      if (atom === display.atoms._NET_ACTIVE_WINDOW || atom === display.atoms._NET_CLIENT_LIST_STACKING) {
+      if (atom === display.atoms._NET_ACTIVE_WINDOW || atom === display.atoms._NET_CLIENT_LIST) {
         // Nobody waits for this, and there is nothing more to do if the display or the person's window has gone.
         this.#work = this.#work.then(() => this.#handBackIfTaken()).catch(() => {});
       } else if (name !== "ClientMessage" && [...this.#watched.keys()].some((id) => display.sameClient(id, wid))) {
@@ -71,22 +71,26 @@ export class FocusGuard {
     if (this.#watched.size > 0) return;
     this.#stopListening?.();
     this.#stopListening = undefined;
-    this.#opened.clear();
+    this.#suspects.clear();
   }
 
   async #handBackIfTaken(): Promise<void> {
     const { display } = this;
     const clients = await clientWindows(display);
     const watchedPids = [...this.#watched.values()].flatMap(({ pid }) => pid ?? []);
-    for (const id of clients.filter((client) => !this.#known.includes(client))) {
-      if (watchedPids.includes((await display.pidOf(id)) ?? 0)) this.#opened.set(id, performance.now());
+    // When a dialog closes, its app may ask for the window behind it to be focused.
+    const closed = this.#known.filter((id) => !clients.includes(id));
+    const isStirred = (id: number): boolean =>
+      !this.#known.includes(id) || closed.some((gone) => display.sameClient(gone, id));
+    for (const id of clients.filter(isStirred)) {
+      if (watchedPids.includes((await display.pidOf(id)) ?? 0)) this.#suspects.set(id, performance.now());
     }
+    for (const id of closed) this.#suspects.delete(id);
     this.#known = clients;
     const focused = await focusedWindow(display, clients);
     const person = this.#person;
     if (focused === undefined) return;
-    const automatic = performance.now() < (this.#opened.get(focused) ?? -Infinity) + AUTOMATIC_FOCUS_MS;
-    this.#opened.delete(focused);
+    const automatic = performance.now() < (this.#suspects.get(focused) ?? -Infinity) + AUTOMATIC_FOCUS_MS;
     // In the app that the person is using, it may well be a window that they opened.
     if (automatic && person !== undefined && clients.includes(person) && !display.sameClient(person, focused)) {
       await Deadline.run(TIMES.activateMs, (deadline) => activate(display, person, true, deadline));

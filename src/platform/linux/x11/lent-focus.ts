@@ -1,5 +1,5 @@
 import type { Display } from "./display.js";
-import { clientWindows, focusedWindow } from "./windows.js";
+import { listWindows } from "./windows.js";
 
 const NOTIFY_NORMAL = 0;
 const NOTIFY_NONLINEAR = 3;
@@ -16,11 +16,6 @@ export class LentFocus {
 
   /** The event is sent every time, as the person may have really focused the window and left it since. */
   lend(session: string, window: number): void {
-    for (const other of this.#sessionOfWindow.keys()) {
-      if (other === window || !this.display.sameClient(other, window)) continue;
-      this.#sessionOfWindow.delete(other);
-      this.#tell(other, "FocusOut");
-    }
     this.#sessionOfWindow.set(window, session);
     this.#tell(window, "FocusIn");
   }
@@ -34,10 +29,12 @@ export class LentFocus {
   async withdraw(window: number): Promise<void> {
     const { display } = this;
     if (!this.#sessionOfWindow.delete(window)) return;
-    const real = await focusedWindow(display, await clientWindows(display));
-    if (real === window) return;
+    const family = await listWindows(display, { windowId: window });
+    const real = family.find(({ focused }) => focused)?.id;
+    // Qt answers a change of focus in a window that is blocked by activating the dialog that blocks it.
+    if (real === window || family.length === 0 || family.some(({ blocks }) => blocks === window)) return;
     this.#tell(window, "FocusOut");
-    if (real !== undefined && display.sameClient(real, window)) this.#tell(real, "FocusIn");
+    if (real !== undefined) this.#tell(real, "FocusIn");
     await display.inputFocus();
   }
 

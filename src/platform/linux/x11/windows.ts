@@ -43,12 +43,14 @@ export async function clientWindows(
   display: Display,
   topLevels: Promise<number[]> = display.childrenOf(display.root),
 ): Promise<number[]> {
-  const [manager, listed, children] = await Promise.all([
+  const [manager, managed, stacked, children] = await Promise.all([
     windowManager(display),
+    display.numbers(display.root, "_NET_CLIENT_LIST"),
     display.numbers(display.root, "_NET_CLIENT_LIST_STACKING"),
     topLevels,
   ]);
-  if (manager) return listed;
+  // xfwm4 brings the stacking order up to date only when it next changes it.
+  if (manager) return [...new Set([...stacked.filter((id) => managed.includes(id)), ...managed])];
   const showing = await filterAsync(children, async (window) => {
     const state = await display.stateOf(window);
     return state?.viewable && !state.unmanaged;
