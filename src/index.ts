@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Backend, Check } from "./model/backend.js";
+import { type Backend, type Check, SEAT_SETTINGS, type SeatSetting } from "./model/backend.js";
 import { TIMES } from "./model/limits.js";
 import { openBackend } from "./platform/select.js";
 import { type CallOptions, Invoker, type ToolResult } from "./tools/invoke.js";
@@ -15,11 +15,19 @@ export type { CallOptions, Content, ToolResult } from "./tools/invoke.js";
 export type { ToolArguments, ToolName, ToolOutput } from "./tools/registry.js";
 export type { ActionResult, Failure } from "./tools/results.js";
 
-const driverOptions = z.strictObject({ env: z.custom<NodeJS.ProcessEnv>((env) => typeof env === "object").optional() });
+const driverOptions = z.strictObject({
+  env: z.custom<NodeJS.ProcessEnv>((env) => typeof env === "object").optional(),
+  seat: z.enum(SEAT_SETTINGS).default("auto"),
+});
 
 export interface DriverOptions {
   /** Says which desktop to drive, by DISPLAY, XAUTHORITY and DBUS_SESSION_BUS_ADDRESS. By default, this process's. */
   env?: NodeJS.ProcessEnv;
+  /**
+   * Whether each session gets a pointer and keyboard of its own. While one exists, a person cannot type in Chromium or
+   * Electron apps, so "auto" (the default) makes one only on a headless display.
+   */
+  seat?: SeatSetting;
 }
 
 /** A tool as MCP and the model APIs describe one. */
@@ -42,8 +50,8 @@ export class Driver implements AsyncDisposable {
 
   /** Connects to nothing yet: a desktop that is missing, or that comes later, shows in the result of each call. */
   static async create(options: DriverOptions = {}): Promise<Driver> {
-    const { env = process.env } = validate("Driver.create", driverOptions, options);
-    return new Driver(await openBackend({ ...env }));
+    const { env = process.env, seat } = validate("Driver.create", driverOptions, options);
+    return new Driver(await openBackend({ env: { ...env }, seat }));
   }
 
   /** Never rejects. A failure is a result with `isError`, a code and a message. */

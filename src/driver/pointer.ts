@@ -110,6 +110,8 @@ export async function drag(action: Action, { steps, ...how }: Drag): Promise<Out
     x: Math.round(from.x + ((to.x - from.x) * step) / steps),
     y: Math.round(from.y + ((to.y - from.y) * step) / steps),
   }));
-  await action.route({ kind: "drag" }, undefined, () => action.input({ kind: "drag", path, ...how }));
+  await action.route({ kind: "drag", timed: Boolean(how.durationMs) }, undefined, () =>
+    action.input({ kind: "drag", path, ...how }),
+  );
   return action.outcome(`Dragged from ${whereIs(action)}`, await windowVerdict(action));
 }

@@ -78,6 +78,11 @@ export async function windowVerdict(
   const { window, family } = action.target;
   if (window?.pid === undefined) return { effect: "unverifiable", why };
   const { windows, menuOpened } = describeChanges(family, await backend.windows({ pid: window.pid }, deadline));
+  if (menuOpened && (await backend.facts(window, deadline)).quirks.includes("menus_grab_person")) {
+    action.notes.push(
+      "The menu holds the person's pointer and keyboard until it closes: choose from it or press Escape.",
+    );
+  }
   const changes = menuOpened ? [...windows, "a menu opened"] : windows;
   return changes.length > 0
     ? { effect: "confirmed", evidence: { kind: "window_change", detail: changes.join(", ") } }

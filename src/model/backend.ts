@@ -26,16 +26,29 @@ export interface WindowInfo {
 }
 
 /** Known ways in which a target mishandles input that would otherwise be safe. */
-export type Quirk = "drops_background_pointer" | "coerces_right_click" | "minimized_drops_commit";
+export type Quirk = "menus_grab_person" | "drops_background_pointer" | "coerces_right_click" | "minimized_drops_commit";
 
 export interface WindowFacts {
   locked: boolean;
-  /** Whether pointer events and keys can be sent to this window without giving it the focus, and with. */
-  backgroundInput: boolean;
+  /**
+   * How pointer events reach the window while it is not focused: from a pointer of the session's own, or from the
+   * person's, which is taken there and back in an instant.
+   */
+  backgroundPointer: "own" | "borrowed" | "none";
+  backgroundKeys: boolean;
   foregroundInput: boolean;
   /** Whether those still reach it when it is minimised or on another workspace. */
   inputWhileHidden: boolean;
   quirks: readonly Quirk[];
+}
+
+/** Whether sessions get input devices of their own: where that harms nobody, always, or never. */
+export const SEAT_SETTINGS = ["auto", "xtest", "none"] as const;
+export type SeatSetting = (typeof SEAT_SETTINGS)[number];
+
+export interface BackendOptions {
+  env: NodeJS.ProcessEnv;
+  seat: SeatSetting;
 }
 
 export interface TreeOptions {

@@ -37,6 +37,7 @@ export const ERROR_CODES = {
   target_occluded: "Something else would receive input at that point.",
   background_unavailable: "No route reaches the target without taking the person's focus.",
   foreground_unavailable: "The window could not be given the focus, or the person is holding keys or buttons.",
+  input_busy: "The person's pointer had to be borrowed, and they did not let go of it in time.",
   set_value_unavailable: "The element has no value that can be written.",
   px_capture_unavailable: "The window's own pixels cannot be captured.",
   write_failed: "The output file could not be written.",

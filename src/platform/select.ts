@@ -1,7 +1,7 @@
-import type { Backend } from "../model/backend.js";
+import type { Backend, BackendOptions } from "../model/backend.js";
 import { DriverError } from "../model/errors.js";
 
-export async function openBackend(env: NodeJS.ProcessEnv): Promise<Backend> {
+export async function openBackend(options: BackendOptions): Promise<Backend> {
   if (process.platform !== "linux") {
     throw new DriverError(
       "platform_unsupported",
@@ -9,5 +9,5 @@ export async function openBackend(env: NodeJS.ProcessEnv): Promise<Backend> {
     );
   }
   const { LinuxBackend } = await import("./linux/backend.js");
-  return new LinuxBackend(env);
+  return new LinuxBackend(options);
 }

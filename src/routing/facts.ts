@@ -3,7 +3,9 @@ import type { ElementFacts } from "../model/elements.js";
 
 export type Intent = { mode: DeliveryMode } & (
   | { kind: "click"; button: Button /** One left click with no modifier. */; plain: boolean }
-  | { kind: "scroll" | "drag" }
+  | { kind: "scroll" }
+  /** `timed` means that it was given a duration. */
+  | { kind: "drag"; timed: boolean }
   /** `commits` means Enter or Tab, which most controls act on and do not store. */
   | { kind: "type" | "key"; commits: boolean }
   | { kind: "set_value" }

@@ -30,7 +30,7 @@ const canPoint = (intent: Intent, facts: Facts): boolean =>
   facts.element?.reachable === true &&
   (facts.inputWhileHidden || !(facts.minimized || facts.offSpace)) &&
   (inBackground(intent)
-    ? facts.backgroundInput && !facts.quirks.includes("drops_background_pointer")
+    ? facts.backgroundPointer === "own" && !facts.quirks.includes("drops_background_pointer")
     : facts.foregroundInput);
 
 const needsPointer = (intent: Intent, { element }: Facts): boolean =>
@@ -110,11 +110,31 @@ export const ROUTE_TABLE: readonly Row[] = [
     outcome: { code: "window_off_space", instead: "Use set_value or a plain click on an element, or switch to it." },
   },
   {
-    situation: "The desktop cannot send input to a window without focusing it",
-    applies: (intent, facts) => inBackground(intent) && !facts.backgroundInput,
+    situation: "The desktop cannot send pointer events to a window without focusing it",
+    applies: (intent, facts) =>
+      inBackground(intent) && needsPointer(intent, facts) && facts.backgroundPointer === "none",
     outcome: {
       code: "background_unavailable",
       instead: 'Address an element, or pass delivery_mode "foreground".',
+      escalation: TO_FOREGROUND,
+    },
+  },
+  {
+    situation: "Keys cannot be sent to this window without focusing it",
+    applies: (intent, facts) => inBackground(intent) && !needsPointer(intent, facts) && !facts.backgroundKeys,
+    outcome: {
+      code: "background_unavailable",
+      instead: 'Use set_value or type_text on an element, or pass delivery_mode "foreground". doctor says why.',
+      escalation: TO_FOREGROUND,
+    },
+  },
+  {
+    situation: "A drag with a duration would keep the person's pointer for that long",
+    applies: (intent, facts) =>
+      inBackground(intent) && intent.kind === "drag" && intent.timed && facts.backgroundPointer === "borrowed",
+    outcome: {
+      code: "background_unavailable",
+      instead: 'Leave out duration_ms, or pass delivery_mode "foreground".',
       escalation: TO_FOREGROUND,
     },
   },

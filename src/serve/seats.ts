@@ -5,7 +5,7 @@ import { LinuxBackend } from "../platform/linux/backend.js";
 
 export async function removeSeats(args: string[]): Promise<number> {
   parseArgs({ args });
-  const backend = new LinuxBackend(process.env);
+  const backend = new LinuxBackend({ env: process.env, seat: "none" });
   try {
     const removed = await Deadline.run(TIMES.callMs, (deadline) => backend.removeIdleSeats(deadline));
     console.log(`Removed ${removed} idle ${removed === 1 ? "seat" : "seats"}.`);

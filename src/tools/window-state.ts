@@ -103,7 +103,9 @@ const output = z.object({
   ...screenshotFields.partial().shape,
   capture_id: z.string().optional(),
   frame_scale: z.number().optional(),
-  background_input: z.object({ available: z.boolean(), quirks: z.array(z.string()) }).optional(),
+  background_input: z
+    .object({ pointer: z.enum(["own", "borrowed", "none"]), keys: z.boolean(), quirks: z.array(z.string()) })
+    .optional(),
 });
 
 type Given = z.output<typeof input>;
@@ -207,7 +209,9 @@ async function readWindow(context: Context, given: Given): Promise<Reply<z.outpu
       ...tree?.structured,
       ...(picture && { ...picture.fields, frame_scale: size.width / window.bounds.width }),
       ...(capture && { capture_id: capture.id }),
-      ...(facts && { background_input: { available: facts.backgroundInput, quirks: [...facts.quirks] } }),
+      ...(facts && {
+        background_input: { pointer: facts.backgroundPointer, keys: facts.backgroundKeys, quirks: [...facts.quirks] },
+      }),
     },
   };
 }

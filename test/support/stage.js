@@ -60,12 +60,12 @@ class Stage {
   }
 }
 
-export function useStage(options) {
+export function useStage({ seat, ...options } = {}) {
   const stage = new Stage();
   beforeAll(async () => {
     stage.desktop = await startDesktop(options);
     stage.person = await seatPerson(stage.desktop);
-    stage.driver = await Driver.create({ env: stage.desktop.env });
+    stage.driver = await Driver.create({ env: stage.desktop.env, seat });
   });
   afterAll(async () => {
     await stage.driver?.close();

@@ -5,8 +5,14 @@ import { useApp, useStage } from "../support/stage.js";
 
 const TEXT = "naïve café 中文 😀";
 
-describe.each(["openbox", "xfwm4", "none"])("window manager: %s", (windowManager) => {
-  const stage = useStage({ windowManager });
+describe.each([
+  ["openbox", "auto"],
+  ["xfwm4", "auto"],
+  ["none", "auto"],
+  ["openbox", "none"],
+  ["xfwm4", "none"],
+])("window manager: %s, seat: %s", (windowManager, seat) => {
+  const stage = useStage({ windowManager, seat });
 
   describe.each(
     TOOLKITS.flatMap((toolkit) => [
@@ -44,18 +50,21 @@ describe.each(["openbox", "xfwm4", "none"])("window manager: %s", (windowManager
       });
     }
 
-    test("text", async () => {
+    // What GTK4 does without a seat is in seatless.test.js.
+    const withKeys = seat === "none" && toolkit === "gtk4" ? () => {} : test;
+
+    withKeys("text", async () => {
       const result = await lands(() => ["type_text", { text: TEXT }], { type: "change", name: "Name", value: TEXT });
       expect(result.effect).toBe(hasTree ? "confirmed" : "unverifiable");
       expect((await fixture.app.state()).values.Name).toBe(TEXT);
     });
 
-    test("key", async () => {
+    withKeys("key", async () => {
       await lands(() => ["press_key", { key: "F5" }], { type: "key", key: "f5", modifiers: [] });
       expect(recorded("key")).toHaveLength(1);
     });
 
-    test("hotkey", async () => {
+    withKeys("hotkey", async () => {
       await lands(() => ["hotkey", { keys: ["ctrl", "shift", "k"] }], {
         type: "key",
         key: "k",

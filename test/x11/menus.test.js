@@ -40,7 +40,8 @@ describe.each(["openbox", "xfwm4"])("window manager: %s", (windowManager) => {
     test("an option is chosen from a combo box", async () => {
       await stage.ok("click", { ...fixture.at, role: "popup" });
       // The rows of GTK4's old combo box have no names.
-      if (toolkit === "gtk4") for (const key of ["Down", "Down", "Enter"]) await stage.ok("press_key", { ...fixture.at, key });
+      if (toolkit === "gtk4")
+        for (const key of ["Down", "Down", "Enter"]) await stage.ok("press_key", { ...fixture.at, key });
       else await stage.ok("click", { element_token: (await stage.read(fixture.app)).token("Blue") });
       await fixture.app.waitFor({ type: "change", name: "Colour", value: "Blue" });
     });

@@ -9,14 +9,14 @@ namespace secondseat::dbus {
 Client::Client(OnSignal onSignal, std::function<void(const std::string&)> onBusLost)
     : onSignal_(std::move(onSignal)),
       onBusLost_(std::move(onBusLost)),
-      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      wake_(std::in_place, eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
       thread_(&Client::run, this) {}
 
 bool Client::post(std::function<void()> task) {
   const std::lock_guard lock(mutex_);
   if (stopped_) return false;
   tasks_.push_back(std::move(task));
-  eventfd_write(wake_.get(), 1);
+  eventfd_write(wake_->get(), 1);
   return true;
 }
 
@@ -24,9 +24,10 @@ void Client::stop() {
   {
     const std::lock_guard lock(mutex_);
     if (std::exchange(stopped_, true)) return;
-    eventfd_write(wake_.get(), 1);
+    eventfd_write(wake_->get(), 1);
   }
   thread_.join();
+  wake_.reset();
 }
 
 void Client::call(const Endpoint& endpoint, const Call& call, Instant deadline, OnReply onReply) {
@@ -42,7 +43,7 @@ void Client::call(const Endpoint& endpoint, const Call& call, Instant deadline, 
 bool Client::runTasks() {
   std::unique_lock lock(mutex_);
   eventfd_t count;
-  eventfd_read(wake_.get(), &count);
+  eventfd_read(wake_->get(), &count);
   const auto tasks = std::exchange(tasks_, {});
   accepting_ = !stopped_;
   lock.unlock();
@@ -67,7 +68,7 @@ void Client::run() {
   std::vector<pollfd> sockets;
   do {
     dropFinishedLinks();
-    sockets.assign(1, {wake_.get(), POLLIN, 0});
+    sockets.assign(1, {wake_->get(), POLLIN, 0});
     Instant due = Instant::max();
     for (const Open& open : links_) {
       sockets.push_back(open.link->interest());

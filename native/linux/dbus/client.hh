@@ -48,7 +48,7 @@ class Client {
   std::mutex mutex_;
   std::vector<std::function<void()>> tasks_;
   bool stopped_ = false;
-  Descriptor wake_;
+  std::optional<Descriptor> wake_;
   std::thread thread_;
 };
 

@@ -56,11 +56,9 @@ class BackgroundSeat : public Seat {
  private:
   void sendAtPoint(const Burst& burst, const Rect& bounds) {
     const Point at = locate(burst, bounds);
-    const std::vector<xcb_window_t> topLevels = receivers(burst);
     withdrawCatcher();
-    const Opening opening(x_, at, topLevels);
-    const bool onPopup = opening.reachedIndex() > 0;
-    if (!onPopup && !bounds.contains(at)) throw Failure("point_outside_window", "The point is outside the window.");
+    const Opening opening(x_, at, receivers(burst));
+    const xcb_window_t receiver = receiverAt(burst, bounds, at, opening.reachedIndex());
     followPointer(burst.window);
     attach(burst);
     x_.sync();  // The buffer is empty now, so what follows leaves in one write.
@@ -71,22 +69,14 @@ class BackgroundSeat : public Seat {
     feeder_->move(at);
     ungrab(master_.pointer);
     feeder_->move(at);
-    play(burst, bounds, onPopup ? topLevels[opening.reachedIndex()] : burst.window);
+    play(burst, bounds, receiver);
     if (opening.isCovered()) placeCatcher(at);
     opening.close();
   }
 
   // Some toolkits grab every pointer for a menu, but cannot take one that is already grabbed. Meanwhile the person's
-  // events are queued, not lost, and a grab on the window that their pointer is in causes no crossing.
-  void shelterPerson() {
-    xcb_window_t window = x_.root();
-    while (const auto inside =
-               x_.get(xcb_input_xi_query_pointer_reply, xcb_input_xi_query_pointer(x_, window, kCoreMaster.pointer))
-                   ->child) {
-      window = inside;
-    }
-    grab(kCoreMaster.pointer, window, XCB_INPUT_GRAB_MODE_22_SYNC, 0);
-  }
+  // events are queued, not lost.
+  void shelterPerson() { grab(kCoreMaster.pointer, windowUnder(x_, kCoreMaster), XCB_INPUT_GRAB_MODE_22_SYNC, 0); }
 
   // Once the hole closes the pointer would be on the cover, so a window of our own takes that one pixel. It stays
   // there while the app may still ask where the pointer is, and keeps a drag from dropping on the cover.
@@ -106,7 +96,7 @@ class BackgroundSeat : public Seat {
   // An attached app that sets the focus sets this seat's. Keys must not keep going there.
   void followPointer(xcb_window_t target) {
     const auto focus = x_.get(xcb_input_xi_get_focus_reply, xcb_input_xi_get_focus(x_, master_.keyboard))->focus;
-    if (focus == XCB_INPUT_FOCUS_POINTER_ROOT || (target && x_.isWithin(focus, target))) return;
+    if (focus == XCB_INPUT_FOCUS_POINTER_ROOT || x_.isWithin(focus, target)) return;
     xcb_input_xi_set_focus(x_, XCB_INPUT_FOCUS_POINTER_ROOT, XCB_CURRENT_TIME, master_.keyboard);
   }
 
@@ -114,12 +104,12 @@ class BackgroundSeat : public Seat {
     if (!burst.attach) return detach();
     if (attached_ == burst.window) return;
     detach();
-    // The window may close while its app lives on, and any id in the app's range names the app.
     attached_ = burst.window;
     x_.writeNote(master_.name, {attached_});
     xcb_input_xi_set_client_pointer(x_, attached_, master_.pointer);
   }
 
+  // The window may have closed while its app lives on, and any other window of the app names it as well.
   void detach() {
     if (!attached_) return;
     const uint32_t app = std::exchange(attached_, XCB_NONE) & ~xcb_get_setup(x_)->resource_id_mask;

@@ -60,7 +60,8 @@ auto quietly(Run run) {
 
 Napi::Value openSeat(const Napi::CallbackInfo& info) {
   const Arguments options(info[0]);
-  const auto open = options.flag("foreground") ? openForegroundSeat : openBackgroundSeat;
+  const std::string kind = options.text("kind");
+  const auto open = kind == "own" ? openBackgroundSeat : kind == "borrowed" ? openBorrowedSeat : openForegroundSeat;
   const auto worker = std::make_shared<Worker<Seat>>([open, display = readDisplay(options)] { return open(display); });
   Napi::Object object = Addon::of(info.Env()).expose(info.Env(), worker);
 

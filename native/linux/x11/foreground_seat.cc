@@ -15,9 +15,8 @@ class ForegroundSeat : public Seat {
   void send(const Burst& burst) override {
     const ServerGrab serverGrab(x_);
     const Rect bounds = x_.boundsOf(burst.window);
-    const auto state = x_.get(xcb_xkb_get_state_reply, xcb_xkb_get_state(x_, master_.keyboard));
     const Held held = queryHeld(x_, master_);
-    if (!pointerWas_ && (state->baseMods || !held.buttons.empty())) {
+    if (!pointerWas_ && (held.modifiers || !held.buttons.empty())) {
       throw Failure("foreground_unavailable", "The person is holding a modifier key or a mouse button.");
     }
     // A press that the window manager held back would be replayed later, on whichever window is on top by then.
@@ -31,7 +30,7 @@ class ForegroundSeat : public Seat {
       moved_ = true;
     }
     play(burst, bounds, shield);
-    if (std::ranges::count(burst.steps, Step::kLock, &Step::kind)) lockKeyboard(state->lockedMods, state->lockedGroup);
+    restoreLocks(burst, held);
     for (const auto& [kind, code, down] : burst.steps) {
       if (kind != Step::kButton && kind != Step::kKey && kind != Step::kGuardedKey) continue;
       auto& pressed = kind == Step::kButton ? buttons_ : keycodes_;
@@ -56,10 +55,7 @@ class ForegroundSeat : public Seat {
     const std::vector<xcb_window_t> topLevels = receivers(burst);
     const auto hit = std::ranges::find(topLevels, topLevelAt(x_, at));
     if (hit == topLevels.end()) throw Failure("target_occluded", "Another window stays above that point.");
-    if (hit == topLevels.begin() && !bounds.contains(at)) {
-      throw Failure("point_outside_window", "The point is outside the window.");
-    }
-    return hit == topLevels.begin() ? burst.window : *hit;
+    return receiverAt(burst, bounds, at, hit - topLevels.begin());
   }
 
   void requireFocus(xcb_window_t window) const {

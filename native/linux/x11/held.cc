@@ -23,7 +23,18 @@ Held queryHeld(const Connection& x, const Master& master) {
   if (!pointer) throw Failure("display_unavailable", "The seat's devices were removed.");
   return {{pointer->root_x >> 16, pointer->root_y >> 16},
           setBits(xcb_input_xi_query_pointer_buttons(pointer.get()), pointer->buttons_len * 4),
-          setBits(keys->keys, sizeof keys->keys)};
+          setBits(keys->keys, sizeof keys->keys),
+          static_cast<uint8_t>(pointer->mods.base),
+          static_cast<uint8_t>(pointer->mods.locked),
+          pointer->group.locked};
+}
+
+xcb_window_t windowUnder(const Connection& x, const Master& master) {
+  for (xcb_window_t window = x.root();;) {
+    const auto inside = x.get(xcb_input_xi_query_pointer_reply, xcb_input_xi_query_pointer(x, window, master.pointer));
+    if (inside->child == XCB_NONE) return window;
+    window = inside->child;
+  }
 }
 
 }  // namespace secondseat::x11

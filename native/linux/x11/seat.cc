@@ -44,6 +44,17 @@ std::vector<xcb_window_t> Seat::receivers(const Burst& burst) const {
   return windows;
 }
 
+xcb_window_t Seat::receiverAt(const Burst& burst, const Rect& bounds, Point at, size_t index) const {
+  if (index > 0) return burst.popups[index - 1];
+  if (!bounds.contains(at)) throw Failure("point_outside_window", "The point is outside the window.");
+  return burst.window;
+}
+
+void Seat::restoreLocks(const Burst& burst, const Held& before) {
+  if (std::ranges::count(burst.steps, Step::kLock, &Step::kind))
+    lockKeyboard(before.lockedModifiers, before.lockedGroup);
+}
+
 void Seat::grab(uint16_t device, xcb_window_t window, uint8_t mode, uint32_t eventMask) {
   // It fails while the app holds the device, for a menu or a drag. The window manager then sees nothing anyway.
   xcb_discard_reply(x_, xcb_input_xi_grab_device(x_, window, XCB_CURRENT_TIME, XCB_NONE, device, mode,
@@ -70,12 +81,10 @@ void Seat::press(uint16_t device, xcb_window_t shield, uint8_t code) {
   }
 }
 
-void Seat::post(xcb_window_t window, uint8_t keycode, uint16_t state) {
-  for (const uint8_t type : {XCB_KEY_PRESS, XCB_KEY_RELEASE}) {
-    const xcb_key_press_event_t event{
-        .response_type = type, .detail = keycode, .root = x_.root(), .event = window, .state = state, .same_screen = 1};
-    xcb_send_event(x_, false, window, XCB_EVENT_MASK_NO_EVENT, reinterpret_cast<const char*>(&event));
-  }
+void Seat::post(xcb_window_t window, uint8_t type, uint8_t keycode, uint16_t state) {
+  const xcb_key_press_event_t event{
+      .response_type = type, .detail = keycode, .root = x_.root(), .event = window, .state = state, .same_screen = 1};
+  xcb_send_event(x_, false, window, XCB_EVENT_MASK_NO_EVENT, reinterpret_cast<const char*>(&event));
 }
 
 void Seat::lockKeyboard(uint8_t modifiers, uint8_t group) {
@@ -100,8 +109,9 @@ void Seat::play(const Burst& burst, const Rect& bounds, xcb_window_t shield) {
       case Step::kLock:
         lockKeyboard(a, b);
         break;
-      case Step::kPostedKey:
-        post(burst.window, a, b);
+      case Step::kPostedPress:
+      case Step::kPostedRelease:
+        post(burst.window, kind == Step::kPostedPress ? XCB_KEY_PRESS : XCB_KEY_RELEASE, a, b);
         break;
       case Step::kHoldFocus:
         grab(master_.keyboard, burst.window, XCB_INPUT_GRAB_MODE_22_ASYNC, 0);

@@ -1,9 +1,9 @@
 import type {
   Backend,
+  BackendOptions,
   Check,
   Delivery,
   ElementAction,
-  InputRequest,
   TreeOptions,
   WindowFacts,
 } from "../../model/backend.js";
@@ -18,6 +18,7 @@ import { type Binding, bind } from "./atspi/binding.js";
 import { AccessibilityBus } from "./atspi/bus.js";
 import { handleOf } from "./atspi/elements.js";
 import { Reader } from "./atspi/reader.js";
+import type { X11Request } from "./input/dispatcher.js";
 import { probe } from "./probe.js";
 import { Reconnecting } from "./reconnecting.js";
 import { type Toolkit, toolkitOfProcess } from "./toolkits.js";
@@ -41,8 +42,9 @@ export class LinuxBackend implements Backend {
   readonly #bus: Reconnecting<AccessibilityBus>;
   readonly #known = new Map<string, Known>();
 
-  constructor(private readonly env: NodeJS.ProcessEnv) {
-    this.#desktop = new Reconnecting(() => X11Desktop.open(env));
+  constructor(private readonly options: BackendOptions) {
+    const { env } = options;
+    this.#desktop = new Reconnecting(() => X11Desktop.open(options));
     this.#bus = new Reconnecting(() =>
       Deadline.run(TIMES.callMs, async (deadline) => {
         const { display } = await this.#desktop.get(deadline);
@@ -53,8 +55,8 @@ export class LinuxBackend implements Backend {
 
   probe(deadline: Deadline): Promise<Check[]> {
     return probe(
-      this.env,
-      async () => (await this.#desktop.get(deadline)).display,
+      this.options.env,
+      () => this.#desktop.get(deadline),
       () => this.#bus.get(deadline),
       deadline,
     );
@@ -72,8 +74,19 @@ export class LinuxBackend implements Backend {
     return deadline.race(windowAt((await this.#desktop.get(deadline)).display, point));
   }
 
-  async facts(): Promise<WindowFacts> {
-    return { locked: false, backgroundInput: true, foregroundInput: true, inputWhileHidden: false, quirks: [] };
+  async facts(window: X11Window, deadline: Deadline): Promise<WindowFacts> {
+    const { seats } = await this.#desktop.get(deadline);
+    const [kind, { postKeys }] = await deadline.race(
+      Promise.all([seats.backgroundKind(), this.#recall(window).toolkit]),
+    );
+    return {
+      locked: false,
+      backgroundPointer: kind,
+      backgroundKeys: kind === "own" || postKeys !== "never",
+      foregroundInput: true,
+      inputWhileHidden: false,
+      quirks: kind === "own" ? [] : ["menus_grab_person"],
+    };
   }
 
   #recall({ id, pid }: X11Window): Known {
@@ -191,7 +204,7 @@ export class LinuxBackend implements Backend {
     });
   }
 
-  async input(request: InputRequest & { window: X11Window | undefined }, deadline: Deadline): Promise<Delivery> {
+  async input(request: X11Request, deadline: Deadline): Promise<Delivery> {
     const { dispatcher, guard } = await this.#desktop.get(deadline);
     const { window, input, mode } = request;
     if (!window) return dispatcher.deliver(request, await toolkitOfProcess(undefined), deadline);
@@ -222,7 +235,8 @@ export class LinuxBackend implements Backend {
 
   /** Removes the seats that no process owns from the X server. Some apps and window managers crash when that happens. */
   async removeIdleSeats(deadline: Deadline): Promise<number> {
-    return (await this.#desktop.get(deadline)).dispatcher.seat().removeIdleSeats(deadline);
+    const { seats } = await this.#desktop.get(deadline);
+    return seats.use("foreground", "", deadline, (seat) => seat.removeIdleSeats(deadline));
   }
 
   async release(session: string): Promise<void> {

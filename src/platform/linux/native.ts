@@ -90,6 +90,9 @@ export interface Burst {
   steps: Int32Array;
 }
 
+/** Explained in native/linux/x11/seat.hh. */
+export type SeatKind = "own" | "borrowed" | "foreground";
+
 export interface NativeSeat {
   send(burst: Burst & Timed): Promise<void>;
   leave(options: Timed): Promise<void>;
@@ -118,7 +121,7 @@ export interface NativeCamera {
 
 export interface LinuxAddon {
   openDbus(listener: (signal: DbusSignal) => void): NativeDbus;
-  openSeat(options: DisplayAddress & { foreground: boolean }): NativeSeat;
+  openSeat(options: DisplayAddress & { kind: SeatKind }): NativeSeat;
   openCamera(options: DisplayAddress): NativeCamera;
 }
 

@@ -2,9 +2,11 @@ import type { Check } from "../../model/backend.js";
 import type { Deadline } from "../../model/deadline.js";
 import { DriverError } from "../../model/errors.js";
 import type { AccessibilityBus } from "./atspi/bus.js";
+import { surveyDevices } from "./input/seats.js";
 import { native } from "./native.js";
 import type { Display } from "./x11/display.js";
 import { windowManager } from "./x11/windows.js";
+import type { X11Desktop } from "./x11-desktop.js";
 
 type Finding = Omit<Check, "name">;
 
@@ -43,6 +45,31 @@ async function describeWindowManager(display: Display): Promise<Finding> {
   return { status: "ok", detail: manager ? await display.text(manager, "_NET_WM_NAME") : "none" };
 }
 
+async function describeInput({ display, seats }: X11Desktop): Promise<Finding> {
+  const found = await extensions(
+    display,
+    ["XInputExtension", "XTEST", "XKEYBOARD", "SHAPE"],
+    "An XI2 seat for each session, fed by XTEST.",
+  );
+  if (found.status !== "ok") return found;
+  const [kind, devices] = await Promise.all([seats.backgroundKind(), surveyDevices(display)]);
+  if (devices.seats > 0 && devices.realKeyboard) {
+    return {
+      status: "degraded",
+      detail: "This display has seats, so its own keyboard cannot type in Chromium or Electron apps.",
+      remedy: "Save your work, end the programs that use them, and run `secondseat remove-seats`.",
+    };
+  }
+  if (kind === "own") return found;
+  return {
+    status: "degraded",
+    detail:
+      "No seat is made here, as it would stop a person typing in Chromium and Electron apps. Clicks borrow their " +
+      "pointer, an open menu holds their devices, and keys do not reach GTK4 or unknown toolkits.",
+    remedy: 'Use a private desktop, or where nobody types in such apps, Driver.create({ seat: "xtest" }).',
+  };
+}
+
 async function describeStatus(bus: AccessibilityBus, deadline: Deadline): Promise<Finding> {
   if (await bus.isEnabled(deadline)) return { status: "ok", detail: "Apps are told to expose their trees." };
   return {
@@ -55,12 +82,12 @@ async function describeStatus(bus: AccessibilityBus, deadline: Deadline): Promis
 /** Looks at everything and changes nothing: no seat is made. */
 export async function probe(
   env: NodeJS.ProcessEnv,
-  openDisplay: () => Promise<Display>,
+  openDesktop: () => Promise<X11Desktop>,
   openBus: () => Promise<AccessibilityBus>,
   deadline: Deadline,
 ): Promise<Check[]> {
   const onDisplay = (look: (display: Display) => Promise<Finding>) => async (): Promise<Finding> =>
-    deadline.race(look(await openDisplay()));
+    deadline.race(look((await openDesktop()).display));
   const checks = [
     await check("addon", async () => native() && { status: "ok", detail: `linux-${process.arch}` }),
     await check(
@@ -70,13 +97,9 @@ export async function probe(
   ];
   if (checks.some(({ status }) => status === "failed")) return checks;
 
-  const seatExtensions = ["XInputExtension", "XTEST", "XKEYBOARD", "SHAPE"];
   checks.push(
     await check("window manager", onDisplay(describeWindowManager)),
-    await check(
-      "background input",
-      onDisplay((display) => extensions(display, seatExtensions, "XI2 seats fed by XTEST")),
-    ),
+    await check("background input", async () => deadline.race(describeInput(await openDesktop()))),
     await check(
       "window capture",
       onDisplay((display) => extensions(display, ["Composite", "DAMAGE"], "Covered windows too")),

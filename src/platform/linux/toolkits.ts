@@ -24,14 +24,18 @@ export interface Toolkit extends WalkQuirks {
   /** The unit of text offsets, and of the length given to `InsertText`. */
   offsets: "code_points" | "utf16";
   insertLength: "bytes" | "utf16";
+  /** It converts the offsets of a selection from UTF-16 twice. */
+  convertsSelectionTwice: boolean;
   /** `GrabFocus` works, and does not raise the window. */
   grabsFocusQuietly: boolean;
 
   /**
-   * It takes posted keys, and mishandles real ones: Qt decodes those with the person's modifier state, and Tk drops
-   * one that comes past the window manager's shortcuts.
+   * Whether it takes posted keys. "always" is for those that mishandle a seat's: Qt decodes them with the person's
+   * modifier state, Tk drops one that comes past the window manager's shortcuts, and Chromium hears one keyboard.
    */
-  postKeys: boolean;
+  postKeys: "never" | "without_seat" | "always";
+  /** It ignores every master keyboard but the newest, the person's included. */
+  hearsOneKeyboard: boolean;
   /** It ignores posted focus events, and shows its focus only while a keyboard is really on it. */
   needsRealFocus: boolean;
   /** Its text fields take Ctrl+Shift+U and a hexadecimal number. */
@@ -76,8 +80,10 @@ const UNKNOWN: Toolkit = {
   writesText: true,
   offsets: "code_points",
   insertLength: "bytes",
+  convertsSelectionTwice: false,
   grabsFocusQuietly: false,
-  postKeys: false,
+  postKeys: "never",
+  hearsOneKeyboard: false,
   needsRealFocus: false,
   hexEntry: false,
   menusGrabPointer: false,
@@ -100,6 +106,7 @@ const GTK3: Toolkit = {
   bulkProperties: true,
   bulkActionNames: true,
   hexEntry: true,
+  postKeys: "without_seat",
   notchPixels: (length) => length ** (2 / 3),
   paintMs: 17,
   doubleClickMs: 400,
@@ -115,7 +122,10 @@ const TOOLKITS: readonly Toolkit[] = [
     bulkProperties: true,
     sleepsWhenCovered: true,
     needsWaking: true,
+    postKeys: "always",
+    hearsOneKeyboard: true,
     writesText: false,
+    convertsSelectionTwice: true,
     grabsFocusQuietly: true,
     hexEntry: true,
     menusGrabPointer: true,
@@ -139,7 +149,7 @@ const TOOLKITS: readonly Toolkit[] = [
     offsets: "utf16",
     insertLength: "utf16",
     grabsFocusQuietly: true,
-    postKeys: true,
+    postKeys: "always",
     menusGrabPointer: true,
     notchPixels: () => 60,
     pressMs: 115,
@@ -152,6 +162,7 @@ const TOOLKITS: readonly Toolkit[] = [
     library: /\/libgtk-4\.so/,
     treeRemedy: "Start the app without GTK_A11Y=none, once the accessibility bus is running.",
     marksShowing: false,
+    postKeys: "never",
     needsRealFocus: true,
     genericNames: true,
     revealsMaskedText: true,
@@ -166,7 +177,7 @@ const TOOLKITS: readonly Toolkit[] = [
     name: "tk",
     library: /\/libtk\d[^/]*\.so/,
     treeRemedy: "Tk has no accessibility tree. Use a screenshot and pixel coordinates.",
-    postKeys: true,
+    postKeys: "always",
     selectionBarrier: true,
     paintMs: 6,
   },

@@ -1,21 +1,28 @@
+import type { BackendOptions, SeatSetting } from "../../model/backend.js";
 import { Dispatcher } from "./input/dispatcher.js";
+import { Seats } from "./input/seats.js";
 import { Camera } from "./x11/camera.js";
 import { Display } from "./x11/display.js";
 import { FocusGuard } from "./x11/focus-guard.js";
 
 /** Everything that lasts as long as one connection to the X server does. */
 export class X11Desktop {
+  readonly seats: Seats;
   readonly dispatcher: Dispatcher;
   readonly guard: FocusGuard;
   #camera: Camera | undefined;
 
-  private constructor(readonly display: Display) {
-    this.dispatcher = new Dispatcher(display);
+  private constructor(
+    readonly display: Display,
+    seat: SeatSetting,
+  ) {
+    this.seats = new Seats(display, seat);
+    this.dispatcher = new Dispatcher(display, this.seats);
     this.guard = new FocusGuard(display);
   }
 
-  static async open(env: NodeJS.ProcessEnv): Promise<X11Desktop> {
-    return new X11Desktop(await Display.open(env));
+  static async open({ env, seat }: BackendOptions): Promise<X11Desktop> {
+    return new X11Desktop(await Display.open(env), seat);
   }
 
   get lost(): boolean {
@@ -29,7 +36,7 @@ export class X11Desktop {
 
   close(): void {
     this.guard.close();
-    this.dispatcher.close();
+    this.seats.close();
     this.#camera?.close();
     this.display.close();
   }

@@ -161,10 +161,10 @@ function selectionOf(
   const index = (offset: number): number => toIndex(text, offset, toolkit);
   const at = index(caret >= 0 ? caret : textLength);
   if (selection[0] < 0 || selection[0] === selection[1]) return { start: at, end: at };
-  // The caret is at one end. Where it is not, Chromium has converted the offsets from UTF-16 twice.
+  // The caret is at one end, which tells whether this version has the fault.
   const once = selection.map(index);
   const twice = once.map(index);
-  const ends = !once.includes(at) && twice.includes(at) ? twice : once;
+  const ends = toolkit.convertsSelectionTwice && twice.includes(at) ? twice : once;
   return { start: Math.min(...ends), end: Math.max(...ends) };
 }
 

@@ -27,6 +27,8 @@ const WHEEL: Record<Direction, number> = { up: 4, down: 5, left: 6, right: 7 };
 const NOTCHES_PER_BURST = 50;
 /** X timestamps count milliseconds, and Chromium takes two presses with the same one for a single press. */
 const CLICK_GAP_MS = 2;
+/** The end of another client's grab is not announced, so a busy pointer is looked at this often. */
+const BUSY_LOOK_MS = 15;
 /** Keys need the pointer over the window. Just inside its corner there is little for it to hover over. */
 const KEY_POINT_INSET = 12;
 
@@ -39,7 +41,6 @@ export class Gesture {
   constructor(
     private readonly seat: Seat,
     private readonly to: Recipient,
-    private readonly foreground: boolean,
     private readonly screen: ScreenRect,
     private readonly deadline: Deadline,
   ) {}
@@ -70,14 +71,19 @@ export class Gesture {
       attach,
       shelter,
     };
-    this.deadline.check();
-    try {
-      await this.seat.send({ ...burst, steps: Int32Array.from(steps.flat()) }, this.deadline);
-      this.started = true;
-    } catch (error) {
-      // Any other failure comes from a check that the seat makes before it sends.
-      this.started ||= hasCode(error, "timeout", "aborted", "driver_closed", "display_unavailable");
-      throw error;
+    const giveUpAt = performance.now() + TIMES.answerMs;
+    for (;;) {
+      this.deadline.check();
+      try {
+        await this.seat.send({ ...burst, steps: Int32Array.from(steps.flat()) }, this.deadline);
+        this.started = true;
+        return;
+      } catch (error) {
+        // Any other failure comes from a check that the seat makes before it sends.
+        this.started ||= hasCode(error, "timeout", "aborted", "driver_closed", "display_unavailable");
+        if (!hasCode(error, "input_busy") || performance.now() > giveUpAt) throw error;
+      }
+      await this.deadline.waitUntil(performance.now() + BUSY_LOOK_MS);
     }
   }
 
@@ -86,9 +92,11 @@ export class Gesture {
   }
 
   async #holding(modifiers: Modifier[]): Promise<{ down: Step[]; up: Step[] }> {
-    return modifiers.length > 0
-      ? (await this.seat.keyboard(false, this.deadline)).holding(modifiers)
-      : { down: [], up: [] };
+    if (modifiers.length === 0) return { down: [], up: [] };
+    const keyboard = await this.seat.keyboard(false, this.deadline);
+    return this.seat.kind === "borrowed"
+      ? { down: [keyboard.locking(modifiers)], up: [] }
+      : keyboard.holding(modifiers);
   }
 
   async #click({ at, button, count, modifiers }: Input & { kind: "click" }): Promise<void> {
@@ -115,7 +123,7 @@ export class Gesture {
     const { down, up } = await this.#holding(modifiers);
     const press = [...down, step.button(BUTTONS[button], true)];
     const release = [step.button(BUTTONS[button], false), ...up];
-    if (this.foreground && durationMs === undefined) {
+    if (this.seat.kind === "borrowed" || (this.seat.kind === "foreground" && !durationMs)) {
       // In one write, so that a kill cannot leave the person's own button down.
       const moves = rest.map((point) => this.#relative(point)).map(({ x, y }) => step.move(x, y));
       return this.#send(from, [...press, ...moves, ...release]);
@@ -143,8 +151,13 @@ export class Gesture {
 
   async #keys(input: Input & { kind: "keys" | "text" }): Promise<void> {
     const { toolkit } = this.to;
-    const post = toolkit.postKeys && !this.foreground;
-    const at = post || this.foreground ? undefined : this.#keyPoint();
+    const { kind } = this.seat;
+    const post = {
+      own: toolkit.postKeys === "always",
+      borrowed: toolkit.postKeys !== "never",
+      foreground: toolkit.hearsOneKeyboard,
+    }[kind];
+    const at = kind === "own" && !post ? this.#keyPoint() : undefined;
     const layout = await this.seat.keyboard(post, this.deadline);
     let unread = false;
     let attached = false;

@@ -18,6 +18,7 @@ const SHIFT = 1;
 const LOCK = 2;
 const CONTROL = 4;
 const MOD1 = 8;
+const GROUP_SHIFT = 13;
 
 const KEYSYMS: Record<PlainKey | Modifier, number> = {
   backspace: 0xff08,
@@ -78,6 +79,7 @@ export function decodePositions(numbers: Uint32Array): Position[] {
   });
 }
 
+const maskOf = (keys: Position[]): number => keys.reduce((mask, { sets }) => mask | sets, 0);
 const countBits = (mask: number): number => mask.toString(2).replaceAll("0", "").length;
 
 /** Turns symbols into the steps that produce them under one keymap. */
@@ -127,20 +129,34 @@ export class Keyboard {
     };
   }
 
+  /** Has the same effect on a click with no key pressed. The seat puts the locks back. */
+  locking(modifiers: readonly Modifier[]): Step {
+    return step.lock(maskOf(this.#modifierKeys(modifiers)), this.group);
+  }
+
   /** A press and release. `guarded` keeps them from any shortcut that the window manager has for them. */
   tap(keysym: number, modifiers: readonly Modifier[], guarded: boolean): Step[] {
-    const { keycode, group, modifiers: level } = this.#position(keysym);
-    const keys = this.#modifierKeys(
-      level & SHIFT && !modifiers.includes("shift") ? [...modifiers, "shift"] : modifiers,
-    );
-    if (this.post)
-      return [step.postedKey(keycode, keys.reduce((state, { sets }) => state | sets, level) | (group << 13))];
-
-    const press = (code: number): Step => (guarded ? step.guardedKey(code) : step.key(code, true));
-    const codes = [...keys.map((key) => key.keycode), keycode];
-    const steps = [...codes.map(press), ...codes.reverse().map((code) => step.key(code, false))];
-    // AltGr, Num Lock and the group have no key that every layout agrees on, so they are locked for the moment.
+    const position = this.#position(keysym);
+    const { group, modifiers: level } = position;
+    const needsShift = level & SHIFT && !modifiers.includes("shift");
+    const keys = [...this.#modifierKeys(needsShift ? [...modifiers, "shift"] : modifiers), position];
     const locks = level & ~SHIFT;
+    const event = ({ keycode }: Position, index: number, down: boolean): Step => {
+      // An event's state is the one from just before it.
+      if (this.post)
+        return step.postedKey(
+          keycode,
+          down,
+          maskOf(keys.slice(0, down ? index : index + 1)) | locks | (group << GROUP_SHIFT),
+        );
+      return down && guarded ? step.guardedKey(keycode) : step.key(keycode, down);
+    };
+    const steps = [
+      ...keys.map((key, index) => event(key, index, true)),
+      ...keys.map((key, index) => event(key, index, false)).reverse(),
+    ];
+    if (this.post) return steps;
+    // AltGr, Num Lock and the group have no key that every layout agrees on, so they are locked for the moment.
     return locks || group !== this.group ? [step.lock(locks, group), ...steps, ...this.reset()] : steps;
   }
 

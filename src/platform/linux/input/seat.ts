@@ -1,16 +1,19 @@
 import type { Deadline } from "../../../model/deadline.js";
 import { TIMES } from "../../../model/limits.js";
-import { type Burst, type DisplayAddress, type NativeSeat, native, rethrowNative } from "../native.js";
+import { type Burst, type DisplayAddress, type NativeSeat, native, rethrowNative, type SeatKind } from "../native.js";
 import { decodePositions, Keyboard, type Position } from "./keyboard.js";
 
-/** A pointer and keyboard: a session's own, or with `foreground` the person's. */
+/** A pointer and keyboard to send input with. */
 export class Seat {
   readonly #native: NativeSeat;
   #positions: Position[] = [];
   readonly #keyboards = new Map<string, Keyboard>();
 
-  constructor(address: DisplayAddress, foreground: boolean) {
-    this.#native = native().openSeat({ ...address, foreground });
+  constructor(
+    address: DisplayAddress,
+    readonly kind: SeatKind,
+  ) {
+    this.#native = native().openSeat({ ...address, kind });
   }
 
   #timed<T>(deadline: Deadline, call: (options: { timeoutMs: number }) => Promise<T>): Promise<T> {

@@ -7,8 +7,8 @@ export const step = {
   key: (keycode: number, down: boolean): Step => [2, keycode, Number(down)],
   guardedKey: (keycode: number): Step => [3, keycode, 1],
   lock: (modifiers: number, group: number): Step => [4, modifiers, group],
-  postedKey: (keycode: number, state: number): Step => [5, keycode, state],
-  holdFocus: (): Step => [6, 0, 0],
+  postedKey: (keycode: number, down: boolean, state: number): Step => [down ? 5 : 6, keycode, state],
+  holdFocus: (): Step => [7, 0, 0],
 };
 
 /**

@@ -1,4 +1,11 @@
-import x11, { type Callback, type Client, type ResourceExtension, type Setup, type XEvent } from "x11";
+import x11, {
+  type Callback,
+  type Client,
+  type InputExtension,
+  type ResourceExtension,
+  type Setup,
+  type XEvent,
+} from "x11";
 import { DriverError } from "../../../model/errors.js";
 import type { ScreenRect } from "../../../model/geometry.js";
 import { quote } from "../../../model/text.js";
@@ -198,6 +205,11 @@ export class Display {
         resources.QueryClientIds([{ client: window, mask: CLIENT_PID }], done),
       ));
     return ids?.[0]?.value[0] || (await this.numbers(window, "_NET_WM_PID"))[0];
+  }
+
+  async inputDevices(): Promise<{ use: number; name: string }[]> {
+    const input = await this.ask<InputExtension>((done) => this.client.require("xinput", done));
+    return (input && (await this.ask<{ use: number; name: string }[]>((done) => input.XIQueryDevice(0, done)))) ?? [];
   }
 
   /** Whether two windows were made over the same connection. */

@@ -20,11 +20,16 @@ declare module "x11" {
     QueryClientIds(specs: { client: number; mask: number }[], callback: Callback<{ value: number[] }[]>): void;
   }
 
+  export interface InputExtension {
+    XIQueryDevice(device: 0, callback: Callback<{ use: number; name: string }[]>): void;
+  }
+
   export interface Client extends EventEmitter {
     stream?: Socket;
     atoms: Record<string, number>;
     atom_names: Record<number, string>;
     require(name: "res", callback: Callback<ResourceExtension>): void;
+    require(name: "xinput", callback: Callback<InputExtension>): void;
     AllocID(): number;
     InternAtom(onlyIfExists: boolean, name: string, callback: Callback<number>): void;
     GetProperty(
