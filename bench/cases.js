@@ -1,5 +1,6 @@
 // What is measured. measure(stage) gives each driver's samples; a sample has `ms`, or a `failure`.
 import { setTimeout as delay } from "node:timers/promises";
+import { seatPerson } from "../test/support/person.js";
 import { now } from "./clock.js";
 import { startContender } from "./contender.js";
 import { DRIVERS } from "./drivers.js";
@@ -11,6 +12,7 @@ export const IDLE_MS = 500;
 const CLICK_TIMEOUT_MS = 3000;
 const WARM_UP_TRIES = 5;
 const BURST = 5;
+const REDRAW_MS = 100;
 
 /** Fewer, because each takes a new process. */
 export const firstReadRuns = (runs) => Math.ceil(runs / 2);
@@ -40,19 +42,38 @@ export async function warmUp(stage) {
   }
 }
 
-const firstRead = (args) => (stage) =>
-  inTurns(firstReadRuns(stage.runs), async (name) => {
-    const fresh = await startContender(stage.desktop, name);
-    return read(fresh, stage, args).finally(() => fresh.close());
-  });
+/** With `running`, the driver has read one other, small window before, so its own start-up is behind it. */
+const firstRead =
+  ({ running, args }) =>
+  async (stage) => {
+    const other = running && (await seatPerson(stage.desktop));
+    const samples = await inTurns(firstReadRuns(stage.runs), async (name) => {
+      const fresh = await startContender(stage.desktop, name);
+      if (other) await fresh.ask("readTree", { window: windowOf(other) });
+      return read(fresh, stage, args).finally(() => fresh.close());
+    });
+    if (other) await other.close();
+    return samples;
+  };
 
 const repeatRead = (stage) => inTurns(stage.runs, (name) => read(stage.contenders[name], stage));
 
-async function screenshot({ contenders, runs }) {
-  const turn = (name) => contenders[name].ask("shootDesktop", SCREEN);
-  await inTurns(1, turn);
-  return inTurns(runs, turn);
-}
+/**
+ * The screen is never still, as it has animations. With `moving`, a window as high as it is moved before each shot.
+ * Cua Driver runs ImageMagick where it finds it, and is much faster where it does not: `bare` hides it.
+ */
+const screenshot =
+  ({ moving, bare }) =>
+  async ({ desktop, contenders, runs, app }) => {
+    const cua = bare ? await startContender(desktop, "cua", { PATH: desktop.env.TMPDIR }) : contenders.cua;
+    const turn = async (name) => {
+      if (moving) await app.shift();
+      await delay(REDRAW_MS);
+      return { ...contenders, cua }[name].ask("shootDesktop", SCREEN);
+    };
+    await inTurns(1, turn);
+    return inTurns(runs, turn).finally(() => bare && cua.close());
+  };
 
 /** The step is over when the call has returned and the app has recorded the click, whichever comes later. */
 async function observeAndClick(contender, app) {
@@ -93,11 +114,19 @@ const on = (scenes, title, measure, target) =>
   scenes.map((scene) => ({ name: `${title}: ${scene.name}`, scene, measure, target }));
 
 export const CASES = [
-  ...on(READ, "First tree read", firstRead(), 5),
+  ...on(READ, "First tree read", firstRead({ running: true }), 5),
+  ...on(READ, "First tree read, new process", firstRead({ running: false }), 5),
   // By default Cua Driver returns what is scrolled away and secondseat does not. Here both do.
-  ...on([gtk3], "First tree read, full_output", firstRead({ full_output: true })),
+  ...on([gtk3], "First tree read, full_output", firstRead({ running: true, args: { full_output: true } })),
   ...on(READ, "Repeat tree read", repeatRead),
-  ...on([busyDesktop], "Desktop screenshot", screenshot, 10),
+  ...[false, true].flatMap((bare) =>
+    [false, true].map((moving) => ({
+      name: `Desktop screenshot${bare ? ", no ImageMagick" : ""}: ${moving ? "all changed" : "small change"}`,
+      scene: busyDesktop,
+      measure: screenshot({ moving, bare }),
+      target: 10,
+    })),
+  ),
   ...on(CLICKED, "Observe and click", spacedClicks, 10),
   ...on([gtk3], "Observe and click, back to back", backToBackClicks, 10),
 ];

@@ -32,7 +32,7 @@ const steps = {
     const { structured } = await call("get_window_state", asked);
     const ms = now() - start;
     if (structured.truncated) throw new Error(`The tree was cut: ${structured.truncation_reason}`);
-    find(structured, landmark);
+    if (landmark) find(structured, landmark);
     return { ms, elements: structured.elements.length };
   },
 

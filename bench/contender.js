@@ -8,8 +8,12 @@ const STEP_TIMEOUT_MS = 60_000;
 const CLOSE_TIMEOUT_MS = 5000;
 
 /** Resolves with a driver that has listed the windows of the private desktop, and done nothing else. */
-export async function startContender(desktop, name) {
-  const env = { HOME: mkdtempSync(join(desktop.env.TMPDIR, "home-")), CUA_DRIVER_RS_TELEMETRY_ENABLED: "false" };
+export async function startContender(desktop, name, extraEnv = {}) {
+  const env = {
+    HOME: mkdtempSync(join(desktop.env.TMPDIR, "home-")),
+    CUA_DRIVER_RS_TELEMETRY_ENABLED: "false",
+    ...extraEnv,
+  };
   const child = desktop.spawn(process.execPath, [CHILD, name], { env, stdio: ["ignore", "ignore", "inherit", "ipc"] });
   const exited = new Promise((resolve) => {
     child.once("exit", (code, signal) => resolve({ failure: `The driver's process ended with ${signal ?? code}` }));

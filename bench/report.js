@@ -51,7 +51,8 @@ export function markdown({ machine, cuaVersion, runs, firstReadRuns, idleMs, cas
     `${cpu}, ${cores} cores, Node ${node}, ${load}. Cua Driver ${cuaVersion}.`,
     table([...cases.map(caseRow), memoryRow(memory)]),
     [
-      `- Times are medians of ${runs} runs. A first read has ${firstReadRuns}, each in a new process.`,
+      `- Times are medians of ${runs} runs. A first read has ${firstReadRuns}, each by a new driver.`,
+      "- Before a first read that driver has read one other, small window; in a new process it has only listed windows.",
       "- Both drivers' limits on elements and time are raised, so that no tree is cut.",
       `- Observe and click lasts until the app has recorded the click, with ${idleMs} ms idle before each spaced step.`,
       "- Cua Driver's elements include those scrolled away. secondseat's leave them out, and include labels.",

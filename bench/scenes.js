@@ -74,6 +74,11 @@ export const busyDesktop = {
       await mousepad.open(desktop, { x: 30, y: 300 }),
       await gtk3.open(desktop, { x: 640, y: 210 }),
     ];
-    return { close: () => Promise.all(apps.map((app) => app.close())) };
+    const server = await connect(desktop);
+    let shifts = 0;
+    return {
+      shift: () => server.place(apps[0].windowId, { x: ++shifts % 20, y: shifts % 20 }),
+      close: () => Promise.all([server.close(), ...apps.map((app) => app.close())]),
+    };
   },
 };

@@ -29,12 +29,23 @@ const DEMO = [
   ...["fonts-wqy-microhei", "fonts-noto-color-emoji"],
 ];
 
-const BENCH = [...DEMO, "gir1.2-gtk-4.0", "python3-pyqt5", "mousepad", "gtk-3-examples", "chromium"];
+const APPS = [...DEMO, "gir1.2-gtk-4.0", "python3-pyqt5", "mousepad", "gtk-3-examples", "chromium"];
 
 export const PACKAGES = {
   demo: DEMO,
-  bench: BENCH,
-  test: [...BENCH, "python3-tk", "xfwm4", "xfconf", "xinput", "x11-utils", "x11-xkb-utils", "git", "clang-format-14"],
+  bench: [...APPS, "imagemagick"],
+  test: [
+    ...APPS,
+    "xterm",
+    "python3-tk",
+    "xfwm4",
+    "xfconf",
+    "xinput",
+    "x11-utils",
+    "x11-xkb-utils",
+    "git",
+    "clang-format-14",
+  ],
 };
 
 /** Not every release has these as Debian packages. What needs them is then skipped, and says so. */

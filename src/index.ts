@@ -48,24 +48,21 @@ export class Driver implements AsyncDisposable {
     this.#invoker = new Invoker(backend);
   }
 
-  /** Connects to nothing yet: a desktop that is missing, or that comes later, shows in the result of each call. */
+  /** It does not fail for want of a desktop: one that is missing, or that comes later, shows in the result of each call. */
   static async create(options: DriverOptions = {}): Promise<Driver> {
     const { env = process.env, seat } = validate("Driver.create", driverOptions, options);
     return new Driver(await openBackend({ env: { ...env }, seat }));
   }
 
-  /** Never rejects. A failure is a result with `isError`, a code and a message. */
-  callTool<Name extends ToolName>(
+  /**
+   * Never rejects: a failure is a result with `isError`, a code and a message. Arguments and result are typed by the
+   * tool's name; with a name that is known only at run time, such as a model's, anything may be passed.
+   */
+  callTool<Name extends ToolName | (string & {})>(
     name: Name,
-    args?: ToolArguments<Name>,
+    args?: Name extends ToolName ? ToolArguments<Name> : unknown,
     options?: CallOptions,
-  ): Promise<ToolResult<ToolOutput<Name>>>;
-  /** For a name and arguments that are known only at run time, such as a model's. */
-  callTool<Name extends string>(
-    name: Name extends ToolName ? never : Name,
-    args?: unknown,
-    options?: CallOptions,
-  ): Promise<ToolResult<Record<string, unknown>>>;
+  ): Promise<ToolResult<Name extends ToolName ? ToolOutput<Name> : Record<string, unknown>>>;
   callTool(name: string, args: unknown = {}, options: CallOptions = {}): Promise<ToolResult<unknown>> {
     return this.#invoker.invoke(name, args, options);
   }

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/clock.hh"
-#include "core/geometry.hh"
+#include "core/image.hh"
 
 namespace secondseat {
 
@@ -39,6 +39,13 @@ class Arguments {
   std::span<Element> view(const char* key) const {
     auto array = value(key).As<Napi::TypedArrayOf<Element>>();
     return {array.Data(), array.ElementLength()};
+  }
+
+  Frame frame(const char* key) const {
+    const Arguments frame(value(key));
+    return {frame.integer("width"),       frame.integer("height"),       frame.integer("bandHeight"),
+            frame.flag("fresh"),          frame.view<uint8_t>("pixels"), frame.view<uint8_t>("rows"),
+            frame.view<uint32_t>("sums"), frame.view<uint8_t>("changed")};
   }
 
   template <typename Read>

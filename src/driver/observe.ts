@@ -104,7 +104,7 @@ export async function shootWindow(
 export async function shootScreen({ backend, deadline }: Context, edge: number): Promise<Screenshot> {
   const area = await backend.screen(deadline);
   const image = imageSize(area, edge);
-  return { png: await backend.capture(undefined, image, deadline), area, image };
+  return { png: await backend.capture(area, image, deadline), area, image };
 }
 
 /** A tree and a screenshot at once. Either may be unavailable, provided that the other is not. */

@@ -76,8 +76,8 @@ export async function windowVerdict(
 ): Promise<Verdict> {
   const { backend, deadline } = action.context;
   const { window, family } = action.target;
-  if (window?.pid === undefined) return { effect: "unverifiable", why };
-  const { windows, menuOpened } = describeChanges(family, await backend.windows({ pid: window.pid }, deadline));
+  if (!window) return { effect: "unverifiable", why };
+  const { windows, menuOpened } = describeChanges(family, await backend.windows({ windowId: window.id }, deadline));
   if (menuOpened && (await backend.facts(window, deadline)).quirks.includes("menus_grab_person")) {
     action.notes.push(
       "The menu holds the person's pointer and keyboard until it closes: choose from it or press Escape.",

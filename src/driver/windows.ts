@@ -8,7 +8,7 @@ export interface WindowAddress {
   window_id?: number;
 }
 
-/** A window, among all the windows of its process. */
+/** A window, among the other windows of its app. */
 export interface FoundWindow {
   window: WindowInfo;
   family: WindowInfo[];
@@ -35,14 +35,14 @@ function pick(family: WindowInfo[], purpose: "read" | "input"): WindowInfo | und
 }
 
 export async function findWindow(
-  { backend, deadline }: Context,
+  context: Context,
   { pid, window_id }: WindowAddress,
   purpose: "read" | "input",
 ): Promise<FoundWindow> {
   if (pid === undefined && window_id === undefined) {
     throw new DriverError("invalid_arguments", "Name a window with window_id or pid, from list_windows.");
   }
-  const family = await backend.windows({ pid, windowId: window_id }, deadline);
+  const family = await context.backend.windows({ pid, windowId: window_id }, context.deadline);
   const window = window_id === undefined ? pick(family, purpose) : family.find(({ id }) => id === window_id);
   if (!window) {
     throw window_id === undefined
@@ -55,5 +55,5 @@ export async function findWindow(
   if (pid !== undefined && window.pid !== pid) {
     throw new DriverError("window_target_not_found", `Window ${window.id} does not belong to process ${pid}.`);
   }
-  return { window, family };
+  return window_id === undefined ? findWindow(context, { window_id: window.id }, purpose) : { window, family };
 }

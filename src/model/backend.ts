@@ -119,7 +119,7 @@ export interface Check {
 export interface Backend {
   probe(deadline: Deadline): Promise<Check[]>;
   screen(deadline: Deadline): Promise<ScreenRect>;
-  /** Back to front. `of` narrows the list to one process, named by its pid or by any window of it. */
+  /** Back to front. `of` narrows the list to one process, or to the app that made a window, even one that has closed. */
   windows(of: { pid?: number; windowId?: number }, deadline: Deadline): Promise<WindowInfo[]>;
   /** The window that takes input at a point, if that is not a decoration or the bare desktop. */
   windowAt(point: ScreenPoint, deadline: Deadline): Promise<WindowInfo | undefined>;
@@ -138,8 +138,8 @@ export interface Backend {
 
   act(window: WindowInfo, element: ElementDetail, action: ElementAction, deadline: Deadline): Promise<Delivery>;
   input(request: InputRequest, deadline: Deadline): Promise<Delivery>;
-  /** A PNG of the window's own pixels, or of the screen, at a size no larger than the original. */
-  capture(window: WindowInfo | undefined, size: Size, deadline: Deadline): Promise<Buffer>;
+  /** A PNG of a window's own pixels, or of an area of the screen, at a size no larger than the original. */
+  capture(subject: WindowInfo | ScreenRect, size: Size, deadline: Deadline): Promise<Buffer>;
 
   /** Gives up whatever is held for a session. */
   release(session: string): Promise<void>;

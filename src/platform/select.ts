@@ -9,5 +9,7 @@ export async function openBackend(options: BackendOptions): Promise<Backend> {
     );
   }
   const { LinuxBackend } = await import("./linux/backend.js");
-  return new LinuxBackend(options);
+  const backend = new LinuxBackend(options);
+  await backend.warmUp();
+  return backend;
 }

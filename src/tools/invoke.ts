@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { IMPLICIT_SESSION, Sessions } from "../driver/sessions.js";
 import type { Backend } from "../model/backend.js";
 import { Deadline } from "../model/deadline.js";
@@ -25,6 +26,10 @@ export interface CallOptions {
 }
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const callOptions = z.strictObject({
+  signal: z.instanceof(AbortSignal).optional(),
+  timeoutMs: z.number().positive().optional(),
+});
 
 function contentOf({ text, png }: Reply<unknown>): Content[] {
   const words: Content = { type: "text", text };
@@ -60,7 +65,8 @@ export class Invoker {
     }
   }
 
-  #run(name: string, args: unknown, { signal, timeoutMs }: CallOptions): Promise<Reply<unknown>> {
+  #run(name: string, args: unknown, options: CallOptions): Promise<Reply<unknown>> {
+    const { signal, timeoutMs } = validate("callTool", callOptions, options);
     const tool = findTool(name);
     const given = validate(name, tool.input, args);
     const label = typeof given.session === "string" ? given.session : IMPLICIT_SESSION;
@@ -78,7 +84,6 @@ export class Invoker {
   /** Runs `work` under a deadline that also ends when the driver closes. */
   async within<T>(ms: number, signal: AbortSignal | undefined, work: (deadline: Deadline) => Promise<T>): Promise<T> {
     if (this.#closing) throw new DriverError("driver_closed", "The driver was closed. Create another.");
-    if (!(ms > 0)) throw new DriverError("invalid_arguments", "timeoutMs must be a positive number.");
     const tracked = (deadline: Deadline): Promise<T> => {
       this.#running.add(deadline);
       return (async () => work(deadline))().finally(() => this.#running.delete(deadline));

@@ -16,7 +16,8 @@ export function validate<Schema extends z.ZodObject>(tool: string, schema: Schem
     throw new DriverError("invalid_arguments", `The arguments of ${tool} must be an object, such as { window_id: 1 }.`);
   }
   const given = tidy(args);
-  const parsed = schema.safeParse(given);
+  // Compiling a parser takes longer than all the parsing that a tool's few arguments will ever need.
+  const parsed = schema.safeParse(given, { jitless: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.flatMap((issue) => {
     const name = issue.path.join(".");

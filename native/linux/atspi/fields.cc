@@ -48,16 +48,19 @@ std::string Walk::bounded(Node& node, const dbus::Value& value) const {
 }
 
 Detached Walk::readFields(Node& node, bool leaf) {
-  const uint8_t traits = traitsOf(node);
+  const uint16_t traits = traitsOf(node);
   const bool detail = plan_.depth == Plan::Depth::kDetail;
   const bool editable = has(node, State::kEditable);
   if (plan_.genericNames && isClassName(node.name)) node.name.clear();
   if (traits & kLayout && node.name.empty() && !editable && !detail) co_return;
   const bool caption = traits & kCaption && !node.name.empty() && !detail;
+  const bool button = traits & kButton && !node.name.empty() && !detail;
 
   const Reading reading(*this, node);
+  if (button) readActions(node);
   const Pending extents = plan_.marksShowing ? extentsOf(node.object) : Pending();
-  const Pending interfaces = caption ? Pending() : pipeline_->call(node.object, "Accessible", "GetInterfaces");
+  const Pending interfaces =
+      caption || button ? Pending() : pipeline_->call(node.object, "Accessible", "GetInterfaces");
   const Pending description =
       caption || plan_.bulkProperties ? Pending() : pipeline_->property(node.object, "Accessible", "Description");
   if (plan_.marksShowing) node.extents = toRect(co_await extents);

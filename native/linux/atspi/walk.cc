@@ -7,6 +7,7 @@ namespace {
 constexpr int64_t kMostChildrenAtOnce = 20'000;
 // A table with more cells than this is read by position, since nearly all of them are scrolled away.
 constexpr int64_t kMostCellsAtOnce = 400;
+constexpr int64_t kLongList = 16;
 
 }  // namespace
 
@@ -34,7 +35,7 @@ Pending Walk::extentsOf(const Object& object) {
   return pipeline_->call(object, "Component", "GetExtents", "u", plan_.coordinates);
 }
 
-uint8_t Walk::traitsOf(const Node& node) const {
+uint16_t Walk::traitsOf(const Node& node) const {
   return node.role < plan_.roleTraits.size() ? plan_.roleTraits[node.role] : 0;
 }
 
@@ -56,7 +57,7 @@ bool Walk::admit(Node& node, Context& context, bool hasExtents) {
 }
 
 Walk::Context Walk::contextInside(const Node& node, Context context) const {
-  const uint8_t traits = traitsOf(node);
+  const uint16_t traits = traitsOf(node);
   const bool clips = context.depth == 0 || traits & kScrolls || plan_.everyParentClips;
   if (traits & kFolds) {
     context.inScroller = false;
@@ -75,8 +76,16 @@ Detached Walk::visit(Node& node, Context context) {
   const Object& object = node.object;
   const bool statesOnly = plan_.depth == Plan::Depth::kStates;
 
-  const Pending statesReply = app.call(object, "Accessible", "GetState");
   const Pending earlyExtents = plan_.marksShowing ? Pending() : extentsOf(object);
+  // In a long list nearly every row is out of view, and its extents alone can tell.
+  if (!plan_.marksShowing && context.inScroller && context.clip && !plan_.reachScrolledAway && context.manySiblings) {
+    const Rect extents = toRect(co_await earlyExtents);
+    if (!extents.empty() && context.clip->intersection(extents).empty()) {
+      ++result_.scrolledAway;
+      co_return;
+    }
+  }
+  const Pending statesReply = app.call(object, "Accessible", "GetState");
   const dbus::Value states = co_await statesReply;
   const dbus::Value extents = co_await earlyExtents;
   node.extents = toRect(extents);
@@ -112,7 +121,8 @@ Detached Walk::visit(Node& node, Context context) {
 
   node.present = true;
   if (!statesOnly) readFields(node, childCount == 0);
-  if (childCount <= 0) co_return;
+  const bool saysItAll = traitsOf(node) & kHoldsMenu || (traitsOf(node) & kButton && !node.name.empty());
+  if (childCount <= 0 || (saysItAll && plan_.menusClosed)) co_return;
   if (context.depth < plan_.maxDepth) {
     visitChildren(node, childCount, contextInside(node, context));
   } else {
@@ -124,6 +134,7 @@ Detached Walk::visitChildren(Node& node, int64_t count, Context context) {
   const auto alive = shared_from_this();
   // A scrolled window holds its content and two bars. A bar that is not needed has not been scrolled away.
   context.partOfScroller = traitsOf(node) & kScrolls && count <= 3;
+  context.manySiblings = count > kLongList;
   const bool tooMany = count > kMostChildrenAtOnce;
   if (tooMany || (count > kMostCellsAtOnce && !plan_.reachScrolledAway)) {
     const Pending rows = pipeline_->property(node.object, "Table", "NRows");

@@ -7,7 +7,7 @@
 namespace secondseat::atspi {
 
 // What the walk needs to know of a role. The table is in src/platform/linux/atspi/roles.ts.
-enum RoleTrait : uint8_t {
+enum RoleTrait : uint16_t {
   kLayout = 1,   // Of no interest unless it has a name.
   kCaption = 2,  // Its name and extents are all there is to it.
   kScrolls = 4,  // Clips what is inside, and what is hidden inside has been scrolled away.
@@ -16,16 +16,19 @@ enum RoleTrait : uint8_t {
   kField = 32,   // Its text is its value, even where it cannot be edited.
   kTab = 64,
   kScrollBar = 128,
+  kButton = 256,     // It has actions and nothing else, and what is inside it only repeats its name.
+  kHoldsMenu = 512,  // What is inside it shows only in a window of its own.
 };
 
 struct Plan {
   enum class Depth { kStates, kOutline, kDetail };  // States alone; what a tree shows; all that an action needs.
 
   Depth depth;
-  std::vector<uint8_t> roleTraits;
+  std::vector<uint16_t> roleTraits;
   int64_t maxDepth, maxNodes, maxText;
   bool reachScrolledAway;
   bool keepHiddenRoots;
+  bool menusClosed;  // The window has no popup, and its toolkit shows menus nowhere else.
 
   // What the toolkit can be trusted with.
   bool bulkProperties, bulkActionNames;
@@ -56,11 +59,12 @@ class Walk : public std::enable_shared_from_this<Walk> {
     bool inScroller = false;
     bool scrolledAway = false;
     bool partOfScroller = false;
+    bool manySiblings = false;
   };
 
   void descend(Node& parent, Object child, const Context& context);
   Pending extentsOf(const Object& object);
-  uint8_t traitsOf(const Node& node) const;
+  uint16_t traitsOf(const Node& node) const;
   bool admit(Node& node, Context& context, bool hasExtents);
   Context contextInside(const Node& node, Context context) const;
 

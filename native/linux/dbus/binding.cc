@@ -35,7 +35,7 @@ dbus::Value fromJs(Napi::Value value) {
 }
 
 atspi::Plan readPlan(const Arguments& plan) {
-  const auto traits = plan.view<uint8_t>("roleTraits");
+  const auto traits = plan.view<uint16_t>("roleTraits");
   return {
       .depth = static_cast<atspi::Plan::Depth>(plan.id("depth")),
       .roleTraits = {traits.begin(), traits.end()},
@@ -44,6 +44,7 @@ atspi::Plan readPlan(const Arguments& plan) {
       .maxText = plan.integer("maxText"),
       .reachScrolledAway = plan.flag("reachScrolledAway"),
       .keepHiddenRoots = plan.flag("keepHiddenRoots"),
+      .menusClosed = plan.flag("menusClosed"),
       .bulkProperties = plan.flag("bulkProperties"),
       .bulkActionNames = plan.flag("bulkActionNames"),
       .marksShowing = plan.flag("marksShowing"),

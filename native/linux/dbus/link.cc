@@ -49,6 +49,7 @@ void Link::call(const Call& call, Instant deadline, OnReply onReply) {
   if (!connected() || !dbus_connection_send(connection_.get(), message.get(), &serial)) {
     throw Failure(kUnreachable, "the connection closed");
   }
+  earliest_ = std::min(earliest_, deadline);
   waiting_.emplace(serial, Waiting{deadline, std::move(onReply)});
 }
 
@@ -66,9 +67,7 @@ Instant Link::nextDue() const {
   if (!connected() || dbus_connection_get_dispatch_status(connection_.get()) == DBUS_DISPATCH_DATA_REMAINS) {
     return Clock::now();
   }
-  Instant due = Instant::max();
-  for (const auto& [serial, waiting] : waiting_) due = std::min(due, waiting.deadline);
-  return due;
+  return waiting_.empty() ? Instant::max() : earliest_;
 }
 
 void Link::service(short revents) {
@@ -107,10 +106,13 @@ void Link::dispatch(DBusMessage* message) {
 }
 
 void Link::failDue(Instant now, const Failure& failure) {
+  if (now < earliest_) return;
+  earliest_ = Instant::max();
   std::vector<OnReply> due;
   std::erase_if(waiting_, [&](const auto& entry) {
-    if (entry.second.deadline <= now) due.push_back(entry.second.onReply);
-    return entry.second.deadline <= now;
+    const auto& [deadline, onReply] = entry.second;
+    deadline <= now ? due.push_back(onReply) : void(earliest_ = std::min(earliest_, deadline));
+    return deadline <= now;
   });
   for (const OnReply& onReply : due) onReply({{}, failure});
 }

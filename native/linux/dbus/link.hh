@@ -64,6 +64,7 @@ class Link {
   std::vector<DBusWatch*> watches_;
   std::unique_ptr<DBusConnection, Close> connection_;
   std::unordered_map<uint32_t, Waiting> waiting_;
+  Instant earliest_ = Instant::max();  // No deadline in waiting_ is before this.
   OnSignal onSignal_;
 };
 

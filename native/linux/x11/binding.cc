@@ -100,11 +100,9 @@ Napi::Value openCamera(const Napi::CallbackInfo& info) {
     };
   });
   worker->define(object, "shoot", [](const Arguments& arguments) {
-    return quietly([window = arguments.id("window"), area = arguments.rect("area"), popups = arguments.ids("popups"),
-                    width = arguments.integer("width"), height = arguments.integer("height"),
-                    rows = arguments.view<uint8_t>("rows")](Camera& camera) {
-      writePngRows(camera.shoot(window, area, popups), width, height, rows);
-    });
+    return quietly(
+        [window = arguments.id("window"), area = arguments.rect("area"), popups = arguments.ids("popups"),
+         frame = arguments.frame("frame")](Camera& camera) { updateFrame(camera.shoot(window, area, popups), frame); });
   });
   return object;
 }

@@ -53,6 +53,11 @@ export class LinuxBackend implements Backend {
     );
   }
 
+  /** Connects ahead of the first call, so that it does not pay for that. It is the one to report any failure. */
+  async warmUp(): Promise<void> {
+    await Deadline.run(TIMES.effectMs, (deadline) => this.#bus.get(deadline)).catch(() => {});
+  }
+
   probe(deadline: Deadline): Promise<Check[]> {
     return probe(
       this.options.env,
@@ -100,8 +105,8 @@ export class LinuxBackend implements Backend {
 
   async #binding(window: X11Window, deadline: Deadline): Promise<Binding> {
     const known = this.#recall(window);
-    const [bus, toolkit] = await Promise.all([this.#bus.get(deadline), known.toolkit]);
-    if (known.binding?.app.bus !== bus) known.binding = await bind(bus, window, toolkit, deadline);
+    const bus = await this.#bus.get(deadline);
+    if (known.binding?.app.bus !== bus) known.binding = await bind(bus, window, known.toolkit, deadline);
     return known.binding;
   }
 
@@ -116,7 +121,8 @@ export class LinuxBackend implements Backend {
     const known = this.#recall(window);
     const wasBound = known.binding !== undefined;
     try {
-      return await read(new Reader(await this.#binding(window, deadline), window, deadline));
+      const [binding] = await Promise.all([this.#binding(window, deadline), this.#ready(window, deadline)]);
+      return await read(new Reader(binding, window, deadline));
     } catch (error) {
       // The app may have left the bus and come back, or reused the window's id.
       if (!hasCode(error, "accessibility_unavailable")) throw error;
@@ -126,13 +132,11 @@ export class LinuxBackend implements Backend {
     }
   }
 
-  async tree(window: X11Window, options: TreeOptions, deadline: Deadline): Promise<Tree> {
-    await this.#ready(window, deadline);
+  tree(window: X11Window, options: TreeOptions, deadline: Deadline): Promise<Tree> {
     return this.#reading(window, deadline, (reader) => reader.tree(options));
   }
 
-  async read(window: X11Window, element: Element, deadline: Deadline): Promise<ElementDetail | undefined> {
-    await this.#ready(window, deadline);
+  read(window: X11Window, element: Element, deadline: Deadline): Promise<ElementDetail | undefined> {
     return this.#reading(window, deadline, (reader) => reader.read(handleOf(element)));
   }
 
@@ -217,20 +221,20 @@ export class LinuxBackend implements Backend {
     });
   }
 
-  async capture(window: X11Window | undefined, size: Size, deadline: Deadline): Promise<Buffer> {
+  async capture(subject: X11Window | ScreenRect, size: Size, deadline: Deadline): Promise<Buffer> {
     const { camera, display } = await this.#desktop.get(deadline);
-    if (!window) {
+    if (!("id" in subject)) {
       const drawing = async ({ aftermath, toolkit }: Known): Promise<boolean> =>
         aftermath.drawing((await toolkit).paintMs, deadline);
       await Promise.all([...this.#known.values()].map(drawing));
-      return camera.screen(size, deadline);
+      return camera.screen(subject, size, deadline);
     }
-    const known = this.#recall(window);
+    const known = this.#recall(subject);
     const toolkit = await known.toolkit;
     if (await known.aftermath.drawing(toolkit.paintMs, deadline)) {
-      await appBarrier(display, window, toolkit, TIMES.effectMs, deadline);
+      await appBarrier(display, subject, toolkit, TIMES.effectMs, deadline);
     }
-    return camera.window(window, toolkit, size, deadline);
+    return camera.window(subject, toolkit, size, deadline);
   }
 
   /** Removes the seats that no process owns from the X server. Some apps and window managers crash when that happens. */

@@ -1,5 +1,6 @@
 import { DriverError, ERROR_CODES, type ErrorCode } from "../../model/errors.js";
 import { loadAddon } from "../addon.js";
+import type { Frame } from "../png.js";
 
 interface Timed {
   timeoutMs: number;
@@ -49,12 +50,13 @@ export interface WalkQuirks {
 export interface WalkPlan extends WalkQuirks {
   roots: BusObject[];
   depth: (typeof Depth)[keyof typeof Depth];
-  roleTraits: Uint8Array;
+  roleTraits: Uint16Array;
   maxDepth: number;
   maxNodes: number;
   maxText: number;
   reachScrolledAway: boolean;
   keepHiddenRoots: boolean;
+  menusClosed: boolean;
   coordinates: number;
 }
 
@@ -108,9 +110,7 @@ export interface Shot {
   window: number;
   area: { x: number; y: number; width: number; height: number };
   popups: number[];
-  width: number;
-  height: number;
-  rows: Uint8Array;
+  frame: Frame;
 }
 
 export interface NativeCamera {
@@ -125,8 +125,11 @@ export interface LinuxAddon {
   openCamera(options: DisplayAddress): NativeCamera;
 }
 
+let addon: LinuxAddon | undefined;
+
 export function native(): LinuxAddon {
-  return loadAddon<LinuxAddon>();
+  addon ??= loadAddon<LinuxAddon>();
+  return addon;
 }
 
 export function nativeCode(error: unknown): string {

@@ -11,6 +11,8 @@ export interface Toolkit extends WalkQuirks {
 
   /** The rows of a closed list claim to be showing, and the current tab or row claims the focus. */
   itemsOverclaim: boolean;
+  /** Each open menu is a window of its own. */
+  menusAreWindows: boolean;
   /** Its screen coordinates are wrong, so window coordinates are read and moved. */
   windowCoordinates: boolean;
   /** Its `GetAccessibleAtPoint` finds what a pointer would hit. */
@@ -73,6 +75,7 @@ const UNKNOWN: Toolkit = {
   genericNames: false,
   revealsMaskedText: false,
   itemsOverclaim: false,
+  menusAreWindows: false,
   windowCoordinates: false,
   hitTests: false,
   sleepsWhenCovered: false,
@@ -105,6 +108,7 @@ const GTK3: Toolkit = {
   treeRemedy: "Start the app without NO_AT_BRIDGE, once the accessibility bus is running.",
   bulkProperties: true,
   bulkActionNames: true,
+  menusAreWindows: true,
   hexEntry: true,
   postKeys: "without_seat",
   notchPixels: (length) => length ** (2 / 3),
@@ -145,6 +149,7 @@ const TOOLKITS: readonly Toolkit[] = [
     marksShowing: false,
     everyParentClips: true,
     itemsOverclaim: true,
+    menusAreWindows: true,
     hitTests: true,
     offsets: "utf16",
     insertLength: "utf16",

@@ -6,7 +6,7 @@ import { type BusObject, type DbusValue, Depth, Endpoint, type WalkPlan } from "
 import type { Toolkit } from "../toolkits.js";
 import { type AccessibilityBus, isTimeout, type Method, PROPERTIES, ROOT_PATH } from "./bus.js";
 import type { AppEvents } from "./events.js";
-import { type AtspiNode, decodeNodes } from "./flat-tree.js";
+import { type AtspiNode, decodeNodes, hasState } from "./flat-tree.js";
 import { ROLE_TRAITS } from "./roles.js";
 
 export interface Walked {
@@ -16,6 +16,13 @@ export interface Walked {
 }
 
 export type WalkOptions = Partial<WalkPlan> & { budgetMs?: number };
+
+interface CallOptions {
+  signature?: string;
+  args?: (string | number)[];
+  /** The call gets a connection that nothing else needs. */
+  alone?: boolean;
+}
 
 let lastWalk = 0;
 
@@ -38,35 +45,39 @@ export function toObject(pair: DbusValue | undefined): BusObject | undefined {
   return typeof bus === "string" && typeof path === "string" && !path.endsWith("/null") ? { bus, path } : undefined;
 }
 
+/** The address of the app's own socket, which is faster than the bus, if it has one that works. */
+export async function findPeer(bus: AccessibilityBus, name: string, deadline: Deadline): Promise<string> {
+  const root = { destination: name, path: ROOT_PATH };
+  try {
+    const ask = { ...root, interface: "org.a11y.atspi.Application", member: "GetApplicationBusAddress" };
+    const [address] = await bus.call(ask, deadline, TIMES.answerMs);
+    if (typeof address !== "string" || !address) return "";
+    // The socket of a sandboxed app is not where its address says.
+    await bus.call(
+      { ...root, address, kind: Endpoint.peer, interface: "org.a11y.atspi.Accessible", member: "GetRole" },
+      deadline,
+      TIMES.answerMs,
+    );
+    return address;
+  } catch (error) {
+    return error instanceof DriverError || isTimeout(error) ? rethrowRead(error) : "";
+  }
+}
+
 /** One app's connection to the accessibility bus, and its own socket where it offers one. */
 export class App {
   readonly root: BusObject;
   /** They arrive only while the app is subscribed to. */
   readonly events: AppEvents;
 
-  private constructor(
+  constructor(
     readonly bus: AccessibilityBus,
     readonly name: string,
     readonly toolkit: Toolkit,
-    private peer = "",
+    private readonly peer: string,
   ) {
     this.root = { bus: name, path: ROOT_PATH };
     this.events = bus.eventsOf(name);
-  }
-
-  static async connect(bus: AccessibilityBus, name: string, toolkit: Toolkit, deadline: Deadline): Promise<App> {
-    const app = new App(bus, name, toolkit);
-    try {
-      const [address] = await app.call(app.root, "Application.GetApplicationBusAddress", deadline);
-      if (typeof address !== "string" || !address) return app;
-      // The socket of a sandboxed app is not where its address says.
-      app.peer = address;
-      await app.call(app.root, "Accessible.GetRole", deadline);
-    } catch (error) {
-      if (error instanceof DriverError || isTimeout(error)) rethrowRead(error);
-      app.peer = "";
-    }
-    return app;
   }
 
   #method(object: BusObject, method: Omit<Method, "destination" | "path">): Method {
@@ -75,16 +86,12 @@ export class App {
     return { destination: object.bus, path: object.path, ...method, ...route };
   }
 
-  /** `method` is like "Text.SetCaretOffset". With `alone`, the call gets a connection that nothing else needs. */
+  /** `method` is like "Text.SetCaretOffset". */
   call(
     object: BusObject,
     method: `${string}.${string}`,
     deadline: Deadline,
-    {
-      signature = "",
-      args = [],
-      alone = false,
-    }: { signature?: string; args?: (string | number)[]; alone?: boolean } = {},
+    { signature = "", args = [], alone = false }: CallOptions = {},
   ): Promise<DbusValue[]> {
     const [name, member = ""] = method.split(".");
     const call = {
@@ -138,6 +145,7 @@ export class App {
       maxText: LIMITS.valueCharacters,
       reachScrolledAway: false,
       keepHiddenRoots: true,
+      menusClosed: false,
       coordinates: this.coordinates,
       timeoutMs: Math.min(budgetMs, deadline.remainingMs),
       ...plan,
@@ -155,6 +163,24 @@ export class App {
     const { nodes, cut } = await this.walk(objects, { maxDepth: 0, ...options }, deadline);
     if (cut === "timeout") throw unresponsive();
     return nodes;
+  }
+
+  /** The numbers that a method gives, or none where the object lacks it or has gone. */
+  async numbers(
+    object: BusObject,
+    method: `${string}.${string}`,
+    deadline: Deadline,
+    options?: CallOptions,
+  ): Promise<number[]> {
+    const [reply] = await this.call(object, method, deadline, options).catch((error) =>
+      error instanceof DriverError || isTimeout(error) ? rethrowRead(error) : [],
+    );
+    return Array.isArray(reply) ? reply.map(Number) : [];
+  }
+
+  async isVisible(object: BusObject, deadline: Deadline): Promise<boolean> {
+    const [low = 0, high = 0] = await this.numbers(object, "Accessible.GetState", deadline);
+    return hasState({ states: [low, high] }, "visible");
   }
 
   /** Its windows, menus and tooltips, and any other objects that may be such. */

@@ -4,7 +4,7 @@ import type { ScreenRect } from "../../../model/geometry.js";
 import type { BusObject } from "../native.js";
 import type { Toolkit } from "../toolkits.js";
 import type { X11Window } from "../x11/windows.js";
-import { App, rethrowRead } from "./app.js";
+import { App, findPeer, rethrowRead } from "./app.js";
 import type { AccessibilityBus } from "./bus.js";
 import type { Handle } from "./elements.js";
 import type { AtspiNode } from "./flat-tree.js";
@@ -52,20 +52,21 @@ export function matchPopups(window: X11Window, nodes: AtspiNode[]): AtspiNode[] 
 export async function bind(
   bus: AccessibilityBus,
   window: X11Window,
-  toolkit: Toolkit,
+  toolkit: Promise<Toolkit>,
   deadline: Deadline,
 ): Promise<Binding> {
   const names = window.pid === undefined ? [] : await bus.appsOf(window.pid, deadline).catch(rethrowRead);
   if (names.length === 0) {
     throw new DriverError(
       "accessibility_unavailable",
-      `The app is not on the accessibility bus. ${toolkit.treeRemedy}`,
+      `The app is not on the accessibility bus. ${(await toolkit).treeRemedy}`,
     );
   }
   // A process may register more than once, for instance when it loads two toolkits.
   const found = await Promise.all(
     names.map(async (name) => {
-      const app = await App.connect(bus, name, toolkit, deadline);
+      const peer = await findPeer(bus, name, deadline);
+      const app = new App(bus, name, await toolkit, peer);
       return (await app.topLevels(deadline)).map((node) => ({ app, node }));
     }),
   );

@@ -17,6 +17,7 @@ export const State = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  visible: 30,
   checkable: 41,
   hasPopup: 42,
   readOnly: 43,
@@ -55,7 +56,7 @@ export interface AtspiNode {
   actions: string[];
 }
 
-export function hasState({ states }: AtspiNode, state: keyof typeof State): boolean {
+export function hasState({ states }: Pick<AtspiNode, "states">, state: keyof typeof State): boolean {
   return (((states[State[state] >> 5] ?? 0) >>> (State[state] & 31)) & 1) === 1;
 }
 

@@ -66,10 +66,13 @@ export class Frames {
 
   async #extents(object: BusObject): Promise<Extents | undefined> {
     const { app } = this.binding;
-    const [reply] = await app
-      .call(object, "Component.GetExtents", this.deadline, { signature: "u", args: [app.coordinates] })
-      .catch((error) => (error instanceof DriverError ? Promise.reject(error) : []));
-    const [x = 0, y = 0, width = 0, height = 0] = Array.isArray(reply) ? reply.map(Number) : [];
+    const asked = { signature: "u", args: [app.coordinates] };
+    const [x = 0, y = 0, width = 0, height = 0] = await app.numbers(
+      object,
+      "Component.GetExtents",
+      this.deadline,
+      asked,
+    );
     return width > 0 ? { x, y, width, height } : undefined;
   }
 

@@ -27,11 +27,12 @@ export class Reader {
   async tree(options: TreeOptions): Promise<Tree> {
     const { app, frame } = this.binding;
     await this.#wake(options.budgetMs);
+    const menusClosed = app.toolkit.menusAreWindows && this.window.popups.length === 0;
     const outsideTheTree = this.window.popups.length > 0 && !app.toolkit.windowCoordinates;
     const popups = outsideTheTree ? matchPopups(this.window, await app.topLevels(this.deadline, app.events.shown)) : [];
     const { nodes, scrolledAway, cut } = await app.walk(
       [frame, ...popups.map(({ object }) => object)],
-      options,
+      { ...options, menusClosed },
       this.deadline,
     );
     if (!nodes[0] || !sameObject(nodes[0].object, frame)) {
@@ -96,13 +97,13 @@ export class Reader {
     const { app } = this.binding;
     if (hasState(node, "showing")) return true;
     const holders = lineage(handle).map(({ object }) => object);
-    const options = { depth: Depth.states, reachScrolledAway: true };
-    if (!app.toolkit.marksShowing) {
-      return (
-        (await app.describe(holders, { ...options, keepHiddenRoots: false }, this.deadline)).length === holders.length
-      );
-    }
-    const { nodes } = await app.walk(holders.slice(-1), options, this.deadline);
+    if (!app.toolkit.marksShowing)
+      return (await Promise.all(holders.map((object) => app.isVisible(object, this.deadline)))).every(Boolean);
+    const { nodes } = await app.walk(
+      holders.slice(-1),
+      { depth: Depth.states, reachScrolledAway: true },
+      this.deadline,
+    );
     return nodes.some(({ object }) => sameObject(object, handle.object));
   }
 

@@ -58,6 +58,8 @@ export const Trait = {
   field: 32,
   tab: 64,
   scrollBar: 128,
+  button: 256,
+  holdsMenu: 512,
 } as const;
 
 const TRAITS: Record<keyof typeof Trait, (name: string, roleClass: RoleClass) => boolean> = {
@@ -69,6 +71,8 @@ const TRAITS: Record<keyof typeof Trait, (name: string, roleClass: RoleClass) =>
   field: (_, roleClass) => ["text_input", "spin_button", "cell", "popup"].includes(roleClass),
   tab: (_, roleClass) => roleClass === "tab",
   scrollBar: (_, roleClass) => roleClass === "scroll_bar",
+  button: (_, roleClass) => ["button", "toggle", "checkbox", "radio"].includes(roleClass),
+  holdsMenu: (name, roleClass) => name === "menu" || roleClass === "menu_item",
 };
 
 export interface Role {
@@ -84,7 +88,7 @@ const ROLES = NAMES.map((name): Role => {
   return { name, roleClass, traits: traits.reduce((bits, trait) => bits | Trait[trait], 0) };
 });
 
-export const ROLE_TRAITS: Uint8Array = Uint8Array.from(ROLES, ({ traits }) => traits);
+export const ROLE_TRAITS: Uint16Array = Uint16Array.from(ROLES, ({ traits }) => traits);
 
 export function roleOf(number: number): Role {
   return ROLES[number] ?? { name: "unknown", roleClass: "other", traits: 0 };

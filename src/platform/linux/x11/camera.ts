@@ -1,8 +1,8 @@
 import type { Deadline } from "../../../model/deadline.js";
 import { hasCode, unresponsive } from "../../../model/errors.js";
-import type { Size } from "../../../model/geometry.js";
+import type { ScreenRect, Size } from "../../../model/geometry.js";
 import { TIMES } from "../../../model/limits.js";
-import { PngEncoder } from "../../png.js";
+import { type Frame, PngEncoder } from "../../png.js";
 import { type NativeCamera, native, rethrowNative, type Shot } from "../native.js";
 import type { Toolkit } from "../toolkits.js";
 import { appBarrier } from "./barrier.js";
@@ -18,8 +18,7 @@ export class Camera {
     this.#native = native().openCamera(display.address);
   }
 
-  async screen(size: Size, deadline: Deadline): Promise<Buffer> {
-    const area = await deadline.race(this.display.screen());
+  screen(area: ScreenRect, size: Size, deadline: Deadline): Promise<Buffer> {
     return this.#shoot({ window: this.display.root, area, popups: [] }, size, deadline);
   }
 
@@ -53,8 +52,8 @@ export class Camera {
   }
 
   #shoot(shot: Pick<Shot, "window" | "area" | "popups">, size: Size, deadline: Deadline): Promise<Buffer> {
-    const fill = (rows: Buffer): Promise<void> =>
-      this.#native.shoot({ ...shot, ...size, rows, timeoutMs: deadline.remainingMs }).catch(rethrowNative);
+    const fill = (frame: Frame): Promise<void> =>
+      this.#native.shoot({ ...shot, frame, timeoutMs: deadline.remainingMs }).catch(rethrowNative);
     return deadline.race(this.#encoder.encode(size, fill));
   }
 

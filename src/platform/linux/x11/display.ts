@@ -61,6 +61,7 @@ export class Display {
   readonly #listeners = new Set<(event: XEvent) => void>();
   readonly #selected = new Set<number>();
   #resources: ResourceExtension | undefined;
+  #screen: Promise<ScreenRect | undefined> | undefined;
   #failure: DriverError | undefined;
 
   private constructor(
@@ -73,9 +74,11 @@ export class Display {
     client.atoms = {};
     client.atom_names = {};
     client.on("event", (event: XEvent) => {
+      if (event.name === "ConfigureNotify" && event.wid1 === root) this.#screen = undefined;
       for (const listener of this.#listeners) listener(event);
     });
     client.stream?.unref().on("close", () => this.close());
+    client.ChangeWindowAttributes(root, { eventMask: StructureNotify });
     this.mailbox = client.AllocID();
     client.CreateWindow(this.mailbox, root, 0, 0, 1, 1, 0, 0, INPUT_ONLY, 0, { eventMask: PropertyChange });
   }
@@ -157,8 +160,12 @@ export class Display {
     return size && origin && { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
   }
 
+  /** Asked again only once the server says that it has changed. */
   async screen(): Promise<ScreenRect> {
-    return (await this.boundsOf(this.root)) ?? { x: 0, y: 0, width: 0, height: 0 };
+    this.#screen ??= this.boundsOf(this.root);
+    const screen = await this.#screen;
+    if (this.#failure) throw this.#failure;
+    return { x: 0, y: 0, width: 0, height: 0, ...screen };
   }
 
   translate(
@@ -236,14 +243,16 @@ export class Display {
     );
   }
 
-  /** Events are selected only while somebody listens, so that an idle driver is never woken. */
+  /** Events, but for a change of screen size, are selected only while somebody listens, so that an idle driver is never woken. */
   listen(listener: (event: XEvent) => void): () => void {
     this.#listeners.add(listener);
     this.#select(this.root, PropertyChange | StructureNotify | SubstructureNotify);
     return () => {
       this.#listeners.delete(listener);
       if (this.#listeners.size > 0) return;
-      for (const window of this.#selected) if (!this.lost) this.client.ChangeWindowAttributes(window, { eventMask: 0 });
+      for (const window of this.lost ? [] : this.#selected) {
+        this.client.ChangeWindowAttributes(window, { eventMask: window === this.root ? StructureNotify : 0 });
+      }
       this.#selected.clear();
     };
   }

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { WindowInfo } from "../../../model/backend.js";
 import { contains, intersection, type ScreenPoint, type ScreenRect } from "../../../model/geometry.js";
-import type { Display } from "./display.js";
+import type { AtomName, Display } from "./display.js";
 
 export interface X11Window extends WindowInfo {
   /** The X window itself: `bounds` with any shadow that the app draws around it. */
@@ -13,6 +13,7 @@ export interface X11Window extends WindowInfo {
 
 const ALL_DESKTOPS = 0xffffffff;
 const ICONIC = 3;
+const LARGEST_ID = 0x1fffffff;
 
 function inset(rect: ScreenRect, [left = 0, right = 0, top = 0, bottom = 0]: number[], sign: 1 | -1): ScreenRect {
   const width = rect.width - sign * (left + right);
@@ -58,9 +59,9 @@ export async function clientWindows(
   return Promise.all(showing.map((window) => clientWithin(display, window)));
 }
 
-async function popupsOf(display: Display, owner: number, topLevels: number[]): Promise<X11Window["popups"]> {
+async function popupsOf(display: Display, owner: number, topLevels: Promise<number[]>): Promise<X11Window["popups"]> {
   const passive = [display.atoms._NET_WM_WINDOW_TYPE_TOOLTIP, display.atoms._NET_WM_WINDOW_TYPE_DND];
-  const candidates = topLevels.filter((id) => id !== owner && display.sameClient(id, owner));
+  const candidates = (await topLevels).filter((id) => id !== owner && display.sameClient(id, owner));
   const popups = await Promise.all(
     candidates.map(async (id) => {
       const state = await display.stateOf(id);
@@ -83,99 +84,105 @@ async function processName(pid: number | undefined): Promise<string> {
   return (await readFile(`/proc/${pid}/comm`, "utf8").catch(() => "")).trim();
 }
 
+/** What the descriptions of all windows share. It is still being asked for while they are. */
 interface Desktop {
-  screen: ScreenRect;
-  workspace: number | undefined;
-  active: number | undefined;
-  topLevels: number[];
+  topLevels: Promise<number[]>;
+  screen: Promise<ScreenRect>;
+  workspace: Promise<number[]>;
 }
 
-async function describe(
-  display: Display,
-  { id, pid, zIndex }: Pick<X11Window, "id" | "pid" | "zIndex">,
-  desktop: Desktop,
-): Promise<X11Window[]> {
+type Description = Omit<X11Window, "zIndex" | "focused">;
+
+async function describe(display: Display, id: number, desktop: Desktop): Promise<Description | undefined> {
   const { atoms } = display;
+  const text = (name: AtomName): Promise<string> => display.text(id, name);
+  const numbers = (name: AtomName): Promise<number[]> => display.numbers(id, name);
   const [
+    [title, oldTitle, names],
+    [shadow, decorations, flags, protocols],
+    [[icccm], [workspace], [parent], [current]],
     surface,
     state,
-    title,
-    oldTitle,
-    names,
-    shadow,
-    decorations,
-    flags,
-    [icccm],
-    [workspace],
-    [parent],
-    protocols,
+    pid,
     popups,
+    screen,
   ] = await Promise.all([
+    Promise.all([text("_NET_WM_NAME"), text("WM_NAME"), text("WM_CLASS")]),
+    Promise.all([
+      numbers("_GTK_FRAME_EXTENTS"),
+      numbers("_NET_FRAME_EXTENTS"),
+      numbers("_NET_WM_STATE"),
+      numbers("WM_PROTOCOLS"),
+    ]),
+    Promise.all([numbers("WM_STATE"), numbers("_NET_WM_DESKTOP"), numbers("WM_TRANSIENT_FOR"), desktop.workspace]),
     display.boundsOf(id),
     display.stateOf(id),
-    display.text(id, "_NET_WM_NAME"),
-    display.text(id, "WM_NAME"),
-    display.text(id, "WM_CLASS"),
-    display.numbers(id, "_GTK_FRAME_EXTENTS"),
-    display.numbers(id, "_NET_FRAME_EXTENTS"),
-    display.numbers(id, "_NET_WM_STATE"),
-    display.numbers(id, "WM_STATE"),
-    display.numbers(id, "_NET_WM_DESKTOP"),
-    display.numbers(id, "WM_TRANSIENT_FOR"),
-    display.numbers(id, "WM_PROTOCOLS"),
+    display.pidOf(id),
     popupsOf(display, id, desktop.topLevels),
+    desktop.screen,
   ]);
-  if (!surface || !state) return [];
+  if (!surface || !state) return undefined;
   const bounds = inset(surface, shadow, 1);
-  const offSpace = ![undefined, ALL_DESKTOPS, desktop.workspace ?? workspace].includes(workspace);
+  const offSpace = ![undefined, ALL_DESKTOPS, current ?? workspace].includes(workspace);
   const minimized = flags.includes(atoms._NET_WM_STATE_HIDDEN) || (icccm === ICONIC && !offSpace);
   const [instance = "", className] = names.split("\0");
-  return [
-    {
-      id,
-      pid,
-      zIndex,
-      appName: className || instance || (await processName(pid)),
-      title: title || oldTitle,
-      bounds,
-      surface,
-      decorated: inset(surface, decorations, -1),
-      onScreen: state.viewable && !minimized && !offSpace && intersection(bounds, desktop.screen) !== undefined,
-      minimized,
-      offSpace,
-      focused: id === desktop.active,
-      blocks: flags.includes(atoms._NET_WM_STATE_MODAL) ? parent : undefined,
-      answersPing: protocols.includes(atoms._NET_WM_PING),
-      popups,
-    },
-  ];
+  return {
+    id,
+    pid,
+    appName: className || instance || (await processName(pid)),
+    title: title || oldTitle,
+    bounds,
+    surface,
+    decorated: inset(surface, decorations, -1),
+    onScreen: state.viewable && !minimized && !offSpace && intersection(bounds, screen) !== undefined,
+    minimized,
+    offSpace,
+    blocks: flags.includes(atoms._NET_WM_STATE_MODAL) ? parent : undefined,
+    answersPing: protocols.includes(atoms._NET_WM_PING),
+    popups,
+  };
 }
 
 /** The app window that has the person's keyboard focus. */
-export async function focusedWindow(display: Display, clients: number[]): Promise<number | undefined> {
-  const { focus } = await display.inputFocus();
-  return clients.includes(focus) ? focus : (await display.ancestry(focus)).find((id) => clients.includes(id));
+export async function focusedWindow(
+  display: Display,
+  clients: number[] | Promise<number[]>,
+): Promise<number | undefined> {
+  const [{ focus }, known] = await Promise.all([display.inputFocus(), clients]);
+  // Toolkits put the focus on a child of the window, and an app with one window leaves no doubt whose child.
+  const suspects = known.filter((id) => display.sameClient(id, focus));
+  if (suspects.includes(focus)) return focus;
+  return suspects.length === 1 ? suspects[0] : (await display.ancestry(focus)).find((id) => known.includes(id));
 }
 
-export async function listWindows(display: Display, of: { pid?: number; windowId?: number }): Promise<X11Window[]> {
-  const children = display.childrenOf(display.root);
-  const [clients, topLevels, screen, [workspace]] = await Promise.all([
-    clientWindows(display, children),
-    children,
-    display.screen(),
-    display.numbers(display.root, "_NET_CURRENT_DESKTOP"),
+/** Everything is asked at once, as each round trip to the server costs more than the questions in it. */
+export async function listWindows(
+  display: Display,
+  { pid, windowId }: { pid?: number; windowId?: number },
+): Promise<X11Window[]> {
+  const desktop = {
+    topLevels: display.childrenOf(display.root),
+    screen: display.screen(),
+    workspace: display.numbers(display.root, "_NET_CURRENT_DESKTOP"),
+  };
+  const listing = clientWindows(display, desktop.topLevels);
+  const [clients, active, named] = await Promise.all([
+    listing,
+    focusedWindow(display, listing),
+    windowId !== undefined && windowId <= LARGEST_ID ? describe(display, windowId, desktop) : undefined,
+    desktop.screen,
+    desktop.workspace,
   ]);
-  const [active, ...pids] = await Promise.all([
-    focusedWindow(display, clients),
-    ...clients.map((id) => display.pidOf(id)),
-  ]);
-  const all = clients.map((id, zIndex) => ({ id, zIndex, pid: pids[zIndex] }));
-  const pid = of.windowId === undefined ? of.pid : all.find(({ id }) => id === of.windowId)?.pid;
-  const wanted = all.filter((window) =>
-    pid === undefined ? window.id === (of.windowId ?? window.id) : window.pid === pid,
-  );
-  const desktop = { screen, workspace, active, topLevels };
-  return (await Promise.all(wanted.map((window) => describe(display, window, desktop)))).flat();
+  const find = async (id: number): Promise<Description | undefined> => {
+    if (named?.id === id) return named;
+    const wanted =
+      windowId === undefined
+        ? pid === undefined || (await display.pidOf(id)) === pid
+        : display.sameClient(id, windowId);
+    return wanted ? describe(display, id, desktop) : undefined;
+  };
+  const found = await Promise.all(clients.map(find));
+  return found.flatMap((window, zIndex) => (window ? [{ ...window, zIndex, focused: window.id === active }] : []));
 }
 
 export async function windowAt(display: Display, point: ScreenPoint): Promise<X11Window | undefined> {
