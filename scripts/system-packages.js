@@ -37,6 +37,8 @@ export const PACKAGES = {
   test: [
     ...APPS,
     "xterm",
+    "xcompmgr",
+    "gtk-4-examples",
     "python3-tk",
     "xfwm4",
     "xfconf",

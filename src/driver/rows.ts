@@ -12,8 +12,9 @@ export interface Row {
 
 /** Layout boxes and decoration say nothing, and a button's caption only repeats the button. */
 function isWorthShowing(element: Element, parent: Row | undefined): boolean {
-  const { roleClass, label, value, description, focused } = element;
-  if (focused || !["group", "text", "image"].includes(roleClass)) return true;
+  const { roleClass, label, value, description, focused, editable, checked, expanded } = element;
+  const hasState = focused || editable || checked !== undefined || expanded !== undefined;
+  if (hasState || !["group", "text", "image", "cell"].includes(roleClass)) return true;
   const words = (label || value || description).trim();
   return words !== "" && words !== parent?.element.label.trim() && words !== parent?.element.value?.trim();
 }
@@ -71,7 +72,7 @@ export function describe(element: Element): string {
   return [
     role,
     label && quote(label, LIMITS.labelCharacters),
-    value !== undefined && `value=${quote(value)}`,
+    value !== undefined && (value !== label || element.editable) && `value=${quote(value)}`,
     description && description !== label && `description=${quote(description, LIMITS.labelCharacters)}`,
     states.length > 0 && `[${states.join(", ")}]`,
     actions.length > 0 && `[actions=[${actions.map((name) => name.replace(/[^\p{L}\p{N}_-]/gu, "_").slice(0, 40))}]]`,

@@ -25,7 +25,7 @@ export function judgeText(before: ElementDetail, entered: string, now: ElementDe
   const tail = was.slice(before.text.end);
   if (is === head + text + tail) {
     // Typing a selection's own text over it leaves the text as it was, but not the selection.
-    const stillSelected = is === was && text !== was && now.text?.start !== now.text?.end;
+    const stillSelected = is === was && now.text?.start !== now.text?.end;
     if (stillSelected) return { effect: "unverifiable", why: "The selection already held that text" };
     return { effect: "confirmed", evidence: { kind: "value_readback", detail: `the field holds ${quote(is, SHOWN)}` } };
   }

@@ -1,11 +1,12 @@
 // Whatever happens to the desktop, the process that embeds the driver gets a coded error and lives.
+import { execFileSync } from "node:child_process";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startDesktop } from "../../src/desktop/index.ts";
 import { Driver } from "../../src/index.ts";
 import { launch } from "../support/apps.js";
 import { finished, PACKAGE_ENTRY, runProgram } from "../support/program.js";
 import { useApp, useStage } from "../support/stage.js";
-import { connect } from "../support/x-connection.js";
+import { connect, until } from "../support/x-connection.js";
 
 async function driverOn(env) {
   const driver = await Driver.create({ env });
@@ -78,6 +79,34 @@ describe("without a desktop", () => {
       code: expect.stringMatching(/display_unavailable|window_id_not_found/),
     });
     await app.close();
+  });
+
+  test("an accessibility bus that is started again is picked up", async () => {
+    const desktop = await ownDesktop();
+    const driver = await driverOn(desktop.env);
+    const treeOf = async ({ windowId }) =>
+      (await driver.callTool("get_window_state", { window_id: windowId, include_screenshot: false })).structuredContent;
+    const first = await launch(desktop, "gtk3");
+    expect((await treeOf(first)).tree_markdown).toContain("Save");
+
+    const ask = (method) =>
+      execFileSync(
+        "dbus-send",
+        [
+          "--print-reply=literal",
+          "--dest=org.freedesktop.DBus",
+          "/",
+          `org.freedesktop.DBus.${method}`,
+          "string:org.a11y.Bus",
+        ],
+        { env: desktop.env, encoding: "utf8" },
+      );
+    process.kill(Number(/\d+$/m.exec(ask("GetConnectionUnixProcessID"))[0]), "SIGTERM");
+    await until("the bus to end", async () => (await treeOf(first)).code === "accessibility_unavailable");
+
+    const second = await launch(desktop, "gtk3", { title: "second" });
+    expect((await treeOf(second)).tree_markdown).toContain("Save");
+    await Promise.all([first.close(), second.close()]);
   });
 
   test("a closed driver says so", async () => {

@@ -8,6 +8,7 @@ import x11, {
 } from "x11";
 import { DriverError } from "../../../model/errors.js";
 import type { ScreenRect } from "../../../model/geometry.js";
+import { TIMES } from "../../../model/limits.js";
 import { quote } from "../../../model/text.js";
 import type { DisplayAddress } from "../native.js";
 import { COOKIE_SCHEME, findCookie } from "./xauthority.js";
@@ -95,6 +96,12 @@ export class Display {
         const client = x11.createClient(options, (error, setup) => (error ? reject(error) : resolve([client, setup])));
         // Once connected, what arrives here is an error about a window that closed, or precedes the socket's close.
         client.on("error", reject);
+        const giveUp = (): void => {
+          if (client.display) return;
+          client.stream?.destroy();
+          reject(new Error("it does not answer"));
+        };
+        setTimeout(giveUp, TIMES.answerMs).unref();
       });
       const screen = setup.screen[Number(screenNum)];
       const display = new Display({ display: name, cookie }, client, screen?.root ?? 0, setup.resource_mask);

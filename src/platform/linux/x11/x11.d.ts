@@ -26,6 +26,8 @@ declare module "x11" {
 
   export interface Client extends EventEmitter {
     stream?: Socket;
+    /** Set once the server has accepted the connection. */
+    display?: Setup;
     atoms: Record<string, number>;
     atom_names: Record<number, string>;
     require(name: "res", callback: Callback<ResourceExtension>): void;
