@@ -81,6 +81,7 @@ Detached Walk::visitTableCells(Node& table, Context context) {
   result_.scrolledAway += std::clamp<int64_t>(rowCount * columnCount - (std::ssize(cells) - headers), 0, INT32_MAX);
   if (plan_.reachScrolledAway) result_.cut = "nodes";
   context.inScroller = true;
+  context.partOfScroller = false;
   for (const Pending& cell : cells) descend(table, Object::from(co_await cell), context);
 }
 

@@ -39,6 +39,10 @@ uint16_t Walk::traitsOf(const Node& node) const {
   return node.role < plan_.roleTraits.size() ? plan_.roleTraits[node.role] : 0;
 }
 
+bool Walk::saysItAll(const Node& node) const {
+  return plan_.menusClosed && (traitsOf(node) & kHoldsMenu || (traitsOf(node) & kButton && !node.name.empty()));
+}
+
 // Decides from a node's states, and its extents where those have been read, whether it belongs in the tree.
 bool Walk::admit(Node& node, Context& context, bool hasExtents) {
   if (has(node, State::kDefunct)) return false;
@@ -112,17 +116,19 @@ Detached Walk::visit(Node& node, Context context) {
     childCount = all.find("ChildCount").integer();
   } else {
     const Pending name = statesOnly ? Pending() : app.property(object, "Accessible", "Name");
-    const Pending count = app.property(object, "Accessible", "ChildCount");
+    node.role = (co_await role).integer();
     node.name = bounded(node, co_await name);
-    childCount = (co_await count).integer();
+    // Counting first is a guard against lists too long to ask for, which a layout box never holds.
+    const bool counted = !(traitsOf(node) & kLayout) && !saysItAll(node);
+    const Pending count = counted ? app.property(object, "Accessible", "ChildCount") : Pending();
+    childCount = counted ? (co_await count).integer() : 1;
   }
   node.role = (co_await role).integer();
   if (app.halted()) co_return;
 
   node.present = true;
   if (!statesOnly) readFields(node, childCount == 0);
-  const bool saysItAll = traitsOf(node) & kHoldsMenu || (traitsOf(node) & kButton && !node.name.empty());
-  if (childCount <= 0 || (saysItAll && plan_.menusClosed)) co_return;
+  if (childCount <= 0 || saysItAll(node)) co_return;
   if (context.depth < plan_.maxDepth) {
     visitChildren(node, childCount, contextInside(node, context));
   } else {
@@ -132,9 +138,6 @@ Detached Walk::visit(Node& node, Context context) {
 
 Detached Walk::visitChildren(Node& node, int64_t count, Context context) {
   const auto alive = shared_from_this();
-  // A scrolled window holds its content and two bars. A bar that is not needed has not been scrolled away.
-  context.partOfScroller = traitsOf(node) & kScrolls && count <= 3;
-  context.manySiblings = count > kLongList;
   const bool tooMany = count > kMostChildrenAtOnce;
   if (tooMany || (count > kMostCellsAtOnce && !plan_.reachScrolledAway)) {
     const Pending rows = pipeline_->property(node.object, "Table", "NRows");
@@ -149,6 +152,9 @@ Detached Walk::visitChildren(Node& node, int64_t count, Context context) {
   }
   const Pending reply = pipeline_->call(node.object, "Accessible", "GetChildren");
   const dbus::Value children = co_await reply;
+  // A scrolled window holds its content and two bars. A bar that is not needed has not been scrolled away.
+  context.partOfScroller = traitsOf(node) & kScrolls && children.list().size() <= 3;
+  context.manySiblings = std::ssize(children.list()) > kLongList;
   for (const dbus::Value& child : children.list()) descend(node, Object::from(child), context);
 }
 

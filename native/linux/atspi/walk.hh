@@ -65,6 +65,8 @@ class Walk : public std::enable_shared_from_this<Walk> {
   void descend(Node& parent, Object child, const Context& context);
   Pending extentsOf(const Object& object);
   uint16_t traitsOf(const Node& node) const;
+  // Whether nothing inside the node can add to it.
+  bool saysItAll(const Node& node) const;
   bool admit(Node& node, Context& context, bool hasExtents);
   Context contextInside(const Node& node, Context context) const;
 
