@@ -23,7 +23,8 @@ export interface Target {
 export class Action {
   sent = false;
   readonly notes: string[] = [];
-  #route: Outcome["route"] = "accessibility";
+  /** How the last thing was sent. */
+  via: Outcome["route"] = "accessibility";
 
   constructor(
     readonly context: Context,
@@ -88,7 +89,7 @@ export class Action {
     const { backend, session, deadline } = this.context;
     const { mode } = this.address;
     this.#account(await backend.input({ session: session.key, window: this.target.window, mode, input }, deadline));
-    this.#route = mode === "foreground" ? "global_input" : "synthetic_events";
+    this.via = mode === "foreground" ? "global_input" : "synthetic_events";
   }
 
   locate(element: ElementDetail): Promise<ScreenRect> {
@@ -96,7 +97,7 @@ export class Action {
   }
 
   outcome(did: string, verdict: Verdict): Outcome {
-    const mode = this.#route === "global_input" ? "foreground" : "background";
-    return { did, verdict, route: this.#route, mode, notes: [...new Set(this.notes)] };
+    const mode = this.via === "global_input" ? "foreground" : "background";
+    return { did, verdict, route: this.via, mode, notes: [...new Set(this.notes)] };
   }
 }

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { DriverError } from "../model/errors.js";
 import type { ScreenRect, Size } from "../model/geometry.js";
 import { LIMITS, TIMES } from "../model/limits.js";
+import { remember } from "../model/remember.js";
 import { quote } from "../model/text.js";
 import type { Row } from "./rows.js";
 
@@ -29,13 +30,6 @@ export interface Capture {
 const SUPERSEDED_KEPT = 8;
 const TOKEN = /^(s[0-9a-f]{8}):(\d{1,9})$/;
 const CAPTURE_ID = /^capture_[0-9a-f]{32}_[0-9a-f]{16}$/;
-
-/** Adds an entry as the newest, and drops the oldest past `most`. */
-function remember<K, V>(map: Map<K, V>, key: K, value: V, most: number): void {
-  map.delete(key);
-  map.set(key, value);
-  for (const oldest of map.keys()) if (map.size > most) map.delete(oldest);
-}
 
 /** What one agent has seen. Tokens and screenshots mean something only to the session that read them. */
 export class Session {

@@ -2,6 +2,7 @@ import type { Backend } from "../model/backend.js";
 import { Deadline } from "../model/deadline.js";
 import { DriverError } from "../model/errors.js";
 import { LIMITS, TIMES } from "../model/limits.js";
+import { remember } from "../model/remember.js";
 import { quote } from "../model/text.js";
 import { Session } from "./session.js";
 
@@ -18,7 +19,7 @@ interface Live {
 /** Sessions by label. One starts on first use, and starts afresh after it has expired. */
 export class Sessions {
   readonly #live = new Map<string, Live>();
-  readonly #ended = new Set<string>();
+  readonly #ended = new Map<string, true>();
 
   constructor(private readonly backend: Backend) {}
 
@@ -64,8 +65,7 @@ export class Sessions {
 
   /** Calls that are under way finish first. The implicit session starts again by itself. */
   async end(label: string): Promise<void> {
-    if (label !== IMPLICIT_SESSION) this.#ended.add(label);
-    for (const oldest of this.#ended) if (this.#ended.size > ENDED_LABELS_KEPT) this.#ended.delete(oldest);
+    if (label !== IMPLICIT_SESSION) remember(this.#ended, label, true, ENDED_LABELS_KEPT);
     await this.#retire(label);
   }
 

@@ -78,7 +78,9 @@ export async function windowVerdict(
   const { window, family } = action.target;
   if (!window) return { effect: "unverifiable", why };
   const { windows, menuOpened } = describeChanges(family, await backend.windows({ windowId: window.id }, deadline));
-  if (menuOpened && (await backend.facts(window, deadline)).quirks.includes("menus_grab_person")) {
+  const onOwnSeat = async (): Promise<boolean> =>
+    action.via === "synthetic_events" && (await backend.facts(window, deadline)).backgroundPointer === "own";
+  if (menuOpened && !(await onOwnSeat())) {
     action.notes.push(
       "The menu holds the person's pointer and keyboard until it closes: choose from it or press Escape.",
     );

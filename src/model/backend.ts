@@ -26,7 +26,7 @@ export interface WindowInfo {
 }
 
 /** Known ways in which a target mishandles input that would otherwise be safe. */
-export type Quirk = "menus_grab_person" | "drops_background_pointer" | "coerces_right_click" | "minimized_drops_commit";
+export type Quirk = "drops_background_pointer" | "coerces_right_click" | "minimized_drops_commit";
 
 export interface WindowFacts {
   locked: boolean;

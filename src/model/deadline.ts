@@ -1,4 +1,5 @@
 import { DriverError } from "./errors.js";
+import { never } from "./signal.js";
 
 /**
  * The time and the abort signal of one call. Everything that waits goes through `race`, so nothing outlasts it.
@@ -55,7 +56,7 @@ export class Deadline {
   async waitFor(event: Promise<unknown>, ms: number): Promise<boolean> {
     let timer: NodeJS.Timeout | undefined;
     const lapse = new Promise<boolean>((resolve) => {
-      timer = setTimeout(resolve, Math.ceil(ms), false);
+      timer = setTimeout(resolve, Math.max(1, Math.ceil(ms)), false);
     });
     try {
       return await this.race(Promise.race([event.then(() => true), lapse]));
@@ -67,6 +68,6 @@ export class Deadline {
   /** Waits until an instant on the `performance.now()` clock. Only for a delay that is named or was asked for. */
   async waitUntil(instant: number): Promise<void> {
     const ms = instant - performance.now();
-    if (ms > 0) await this.waitFor(new Promise(() => {}), ms);
+    if (ms > 0) await this.waitFor(never(), ms);
   }
 }

@@ -11,3 +11,8 @@ export function signal(): Signal {
   });
   return { promise, resolve };
 }
+
+/** A new one each time, as whatever waits on a shared one could never be collected. */
+export function never(): Promise<void> {
+  return signal().promise;
+}

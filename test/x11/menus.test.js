@@ -48,8 +48,11 @@ describe.each(["openbox", "xfwm4"])("window manager: %s", (windowManager) => {
 
     test("a modal dialog is readable, blocks its window, and leaves the person the focus", async () => {
       const { active, focus, pointer } = await stage.person.observe();
-      const opened = await stage.ok("click", { ...fixture.at, name: "Open dialog" });
-      expect(opened.evidence).toMatchObject([{ kind: "window_change", detail: expect.stringContaining("dialog") }]);
+      await stage.ok("click", { ...fixture.at, name: "Open dialog" });
+      await until(
+        "the dialog",
+        async () => (await stage.ok("list_windows", { pid: fixture.app.pid })).windows.length === 2,
+      );
       await until("the focus to be back", async () => (await stage.person.observe()).active === active);
       expect(await stage.person.observe()).toMatchObject({ focus, pointer });
 

@@ -12,6 +12,8 @@ import type { Element, ElementDetail, Tree } from "../../model/elements.js";
 import { DriverError, hasCode } from "../../model/errors.js";
 import { intersection, type ScreenPoint, type ScreenRect, type Size } from "../../model/geometry.js";
 import { TIMES } from "../../model/limits.js";
+import { remember } from "../../model/remember.js";
+import { never } from "../../model/signal.js";
 import { Aftermath } from "./aftermath.js";
 import { perform } from "./atspi/actions.js";
 import { type Binding, bind } from "./atspi/binding.js";
@@ -34,7 +36,6 @@ interface Known {
 }
 
 const MOST_WINDOWS_KNOWN = 256;
-const NEVER = new Promise<void>(() => {});
 
 /** Linux on X11: AT-SPI for trees and element actions, XI2 seats for pointer and keys. */
 export class LinuxBackend implements Backend {
@@ -90,16 +91,14 @@ export class LinuxBackend implements Backend {
       backgroundKeys: kind === "own" || postKeys !== "never",
       foregroundInput: true,
       inputWhileHidden: false,
-      quirks: kind === "own" ? [] : ["menus_grab_person"],
+      quirks: [],
     };
   }
 
   #recall({ id, pid }: X11Window): Known {
     const key = `${pid}:${id}`;
     const known = this.#known.get(key) ?? { toolkit: toolkitOfProcess(pid), aftermath: new Aftermath() };
-    this.#known.delete(key);
-    this.#known.set(key, known);
-    if (this.#known.size > MOST_WINDOWS_KNOWN) this.#known.delete(this.#known.keys().next().value ?? "");
+    remember(this.#known, key, known, MOST_WINDOWS_KNOWN);
     return known;
   }
 
@@ -165,7 +164,7 @@ export class LinuxBackend implements Backend {
   }
 
   nextChange(window: X11Window): Promise<void> {
-    return this.#recall(window).binding?.app.events.next() ?? NEVER;
+    return this.#recall(window).binding?.app.events.next() ?? never();
   }
 
   /** Runs an action under the focus guard, and records what its toolkit may still be doing afterwards. */
@@ -182,7 +181,7 @@ export class LinuxBackend implements Backend {
     const [endWatch] = await deadline.race(
       Promise.all([desktop.guard.watch(window), binding?.app.bus.subscribe(binding.app.name)]),
     );
-    const announced = binding?.app.events.nextOfContent() ?? NEVER;
+    const announced = binding?.app.events.nextOfContent() ?? never();
     const delivery = await send();
     const now = performance.now();
     if (delivery.status !== "not_sent")

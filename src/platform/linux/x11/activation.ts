@@ -27,6 +27,10 @@ export async function noteArrangement(display: Display): Promise<Arrangement> {
   return { managed: manager !== undefined, clients, focus, focused: await focusedWindow(display, clients) };
 }
 
+export function requestActivation(display: Display, window: number): void {
+  display.tellWindowManager(window, "_NET_ACTIVE_WINDOW", [FROM_PAGER, 0, 0]);
+}
+
 /** Raises the window and gives it the person's keyboard focus, or throws. */
 export async function activate(display: Display, window: number, managed: boolean, deadline: Deadline): Promise<void> {
   const isActive = async (): Promise<boolean> => {
@@ -37,7 +41,7 @@ export async function activate(display: Display, window: number, managed: boolea
     return focused === window && (!managed || active === window);
   };
   if (managed) {
-    display.tellWindowManager(window, "_NET_ACTIVE_WINDOW", [FROM_PAGER, 0, 0]);
+    requestActivation(display, window);
   } else {
     display.client.ConfigureWindow(window, { stackMode: ABOVE });
     display.client.SetInputFocus(window, REVERT_TO_PARENT);

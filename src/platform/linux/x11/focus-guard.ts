@@ -1,6 +1,6 @@
-import { Deadline } from "../../../model/deadline.js";
+import type { Deadline } from "../../../model/deadline.js";
 import { TIMES } from "../../../model/limits.js";
-import { activate } from "./activation.js";
+import { requestActivation } from "./activation.js";
 import { windowManagerBarrier } from "./barrier.js";
 import type { Display } from "./display.js";
 import { clientWindows, focusedWindow, type X11Window } from "./windows.js";
@@ -40,6 +40,7 @@ export class FocusGuard {
       if (this.#stirrings > stirrings) {
         await windowManagerBarrier(this.display, TIMES.effectMs, deadline);
         await deadline.race(this.#work);
+        if (this.#handBacks > handBacks) await windowManagerBarrier(this.display, TIMES.effectMs, deadline);
       }
       return this.#handBacks > handBacks
         ? ["A window that opened took the focus for a moment; it was handed back."]
@@ -93,7 +94,8 @@ export class FocusGuard {
     const automatic = performance.now() < (this.#suspects.get(focused) ?? -Infinity) + AUTOMATIC_FOCUS_MS;
     // In the app that the person is using, it may well be a window that they opened.
     if (automatic && person !== undefined && clients.includes(person) && !display.sameClient(person, focused)) {
-      await Deadline.run(TIMES.activateMs, (deadline) => activate(display, person, true, deadline));
+      // If the app asks for it again, that is another event, and it is handed back again.
+      requestActivation(display, person);
       this.#handBacks++;
     } else {
       this.#person = focused;
