@@ -46,7 +46,7 @@ export async function focusOn(action: Action, element: ElementDetail): Promise<E
     (now) => now?.id === element.id,
   );
   if (focused?.id !== element.id) {
-    throw new DriverError("delivery_failed", `The ${nameOf(element)} did not take the focus, so no key was sent.`);
+    throw new DriverError("delivery_failed", `The ${nameOf(element)} did not take the focus, so nothing was typed.`);
   }
   const { text } = element;
   if (!text || !element.editable || (text.start === focused.text?.start && text.end === focused.text.end))

@@ -35,6 +35,12 @@ function enter(action: Action, element: ElementDetail | undefined, text: string)
       await action.act(element, { kind: "insert", text });
       return element;
     }
+    if (element?.editable && element.facts.multiline && !element.facts.writableText && text.includes("\t")) {
+      throw new DriverError(
+        "invalid_arguments",
+        `The ${nameOf(element)} takes text by keys, and Tab would leave it. Use spaces, or press_key.`,
+      );
+    }
     const focused = element && (await focusOn(action, element));
     await action.input({ kind: "text", text, intoField: focused?.editable === true });
     return focused;

@@ -3,6 +3,7 @@ import type { Verdict } from "../model/outcome.js";
 import { quote } from "../model/text.js";
 
 const SHOWN = 60;
+const STANDS_FOR_CHILD = "\ufffc";
 
 /** Editors on web pages store a space as a no-break space wherever an ordinary one would not show. */
 const plain = (text: string): string => text.replaceAll("\u00a0", " ");
@@ -13,10 +14,14 @@ export function judgeText(before: ElementDetail, entered: string, now: ElementDe
   if (before.secret || now.secret) {
     return {
       effect: "unverifiable",
-      why: `A password is never read; the field holds ${now.text?.length ?? 0} characters`,
+      why: "A password is never read",
     };
   }
   if (before.textCut || now.textCut) return { effect: "unverifiable", why: "The field holds too much to read back" };
+
+  if ([before, now].some(({ value }) => value === undefined || value.includes(STANDS_FOR_CHILD))) {
+    return { effect: "unverifiable", why: "The field keeps its text in the elements inside it; read the window" };
+  }
 
   const was = plain(before.value ?? "");
   const is = plain(now.value ?? "");

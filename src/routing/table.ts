@@ -68,7 +68,11 @@ export const ROUTE_TABLE: readonly Row[] = [
   {
     situation: "The element has no text, number or check mark that can be changed",
     applies: (intent, { element }) => intent.kind === "set_value" && !element?.editable && !element?.checkable,
-    outcome: { code: "set_value_unavailable", instead: "Use click or press_key on it.", escalation: TO_PIXELS },
+    outcome: {
+      code: "set_value_unavailable",
+      instead: "Click a combo box and then its option; use type_text or press_key on anything else.",
+      escalation: TO_PIXELS,
+    },
   },
   {
     situation: "Accessibility can insert the text, and no Enter or Tab in it has to be pressed",

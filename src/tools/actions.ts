@@ -140,6 +140,13 @@ export const type_text = defineTool({
 
 function press(call: Call, address: Address, keys: string[]): Promise<Reply<ActionResult>> {
   const chord = parseChord(keys);
+  // Apps there ignore Super, and type the letter into the document.
+  if (process.platform !== "darwin" && chord.modifiers.includes("super") && /\b(cmd|command)\b/i.test(keys.join(" "))) {
+    throw new DriverError(
+      "invalid_arguments",
+      'Shortcuts on this system use ctrl, not cmd. For the Super key, write "super".',
+    );
+  }
   return act(call, address, (action) => pressKeys(action, chord));
 }
 
@@ -151,7 +158,7 @@ export const press_key = defineTool({
     key: keyName.describe("A character, or a name such as Return, ArrowLeft, Page_Down or F5."),
     modifiers: modifier,
   }),
-  run: (given, call) => press(call, toAddress(given), [...parseModifiers(given.modifiers), given.key]),
+  run: (given, call) => press(call, toAddress(given), [...given.modifiers, given.key]),
 });
 
 export const hotkey = defineTool({
@@ -159,9 +166,9 @@ export const hotkey = defineTool({
   description: "Presses a key with modifiers held. In the background it reaches the app, never the window manager.",
   input: args({
     ...addressArgs,
-    keys: z.array(keyName).min(1).max(8).describe('Such as ["ctrl", "s"] or ["Ctrl+S"].'),
+    keys: z.union([z.array(keyName).min(1).max(8), keyName]).describe('Such as ["ctrl", "s"] or "Ctrl+S".'),
   }),
-  run: (given, call) => press(call, toAddress(given), given.keys),
+  run: (given, call) => press(call, toAddress(given), [given.keys].flat()),
 });
 
 export const set_value = defineTool({

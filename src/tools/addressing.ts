@@ -34,7 +34,7 @@ export const scopeArgs = {
   target: z
     .strictObject({ kind: z.enum(["window", "desktop"]), ...windowArgs, display_id: z.literal("primary").optional() })
     .optional()
-    .describe("Another way to write scope, pid and window_id."),
+    .describe("`{ kind, pid, window_id }`: another way to write scope, pid and window_id."),
   coordinate_frame: z
     .enum(["window", "desktop"])
     .optional()

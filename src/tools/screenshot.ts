@@ -12,7 +12,7 @@ export const outFile = z
   .string()
   .regex(/\.png$/i, "must end in .png")
   .optional()
-  .describe("Writes the PNG to this file, readable by its owner alone, and leaves it out of the reply.");
+  .describe("Writes the PNG to this file, for its owner alone, in place of the reply. Missing folders are made.");
 
 export const screenshotFields = z.object({
   screenshot_width: z.int(),

@@ -33,7 +33,9 @@ const input = args({
     .min(1)
     .max(1_000)
     .optional()
-    .describe("Keeps the rows that contain this, and their ancestors. It reaches what is scrolled away."),
+    .describe(
+      "Keeps the rows whose role, label, value or description contains this, and their ancestors. It reaches what is scrolled away.",
+    ),
   since: z
     .string()
     .optional()

@@ -9,7 +9,7 @@ import { Channel, fixturePath } from "./channel.js";
 
 const FILES = { "/page.html": "text/html", "/page.js": "text/javascript", "/page-protocol.js": "text/javascript" };
 
-const FLAGS = [
+export const FLAGS = [
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",

@@ -39,6 +39,7 @@ describe("bad input is refused with its cause, and nothing is sent or lost", () 
     ["press_key", () => ({ window_id: 12345, key: "a" }), "window_id_not_found", /12345/],
     ["press_key", () => ({ pid: process.pid, key: "a" }), "window_target_not_found", /no window/],
     ["press_key", ({ at }) => ({ ...at, pid: process.pid, key: "a" }), "window_target_not_found", /does not belong/],
+    ["hotkey", ({ at }) => ({ ...at, keys: "Cmd+A" }), "invalid_arguments", /ctrl, not cmd/],
     ["hotkey", ({ at }) => ({ ...at, keys: ["a", "b"] }), "invalid_arguments", /exactly one/],
     ["type_text", ({ at }) => at, "invalid_arguments", /text is required/],
     ["type_text", ({ at }) => ({ ...at, text: "ok\u0000" }), "invalid_arguments", /U\+0000 at index 2/],

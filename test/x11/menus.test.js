@@ -59,7 +59,12 @@ describe.each(["openbox", "xfwm4"])("window manager: %s", (windowManager) => {
       expect((await stage.refused("click", { ...fixture.at, name: "Save" })).code).toBe("target_occluded");
       const dialog = await stage.ok("get_window_state", { pid: fixture.app.pid });
       expect(dialog.window_title).toBe(`${fixture.app.title} dialog`);
-      expect((await stage.ok("click", { pid: fixture.app.pid, name: "OK" })).effect).toBe("confirmed");
+      await stage.ok("click", { pid: fixture.app.pid, name: "OK" });
+      await until(
+        "the dialog to close",
+        async () => (await stage.ok("list_windows", { pid: fixture.app.pid })).windows.length === 1,
+      );
+      await until("the focus to be back", async () => (await stage.person.observe()).active === active);
       expect(fixture.app.events.filter(({ type }) => type === "click").map(({ name }) => name)).toEqual([
         "Open dialog",
         "OK",

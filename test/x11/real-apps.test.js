@@ -1,8 +1,9 @@
 // Apps that were not written for these tests, and displays that are less plain than the others'.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startPython } from "../support/channel.js";
+import { FLAGS, hasChromium } from "../support/chromium.js";
 import { useStage } from "../support/stage.js";
 import { connect, until } from "../support/x-connection.js";
 
@@ -51,6 +52,57 @@ describe("on a plain display", () => {
     });
     await written(file, "Hello, é 中文\n");
   });
+
+  test("a field inside a disabled GTK4 control is disabled", async () => {
+    const app = await open(stage, "gtk4-widget-factory", [], ({ editable }) => editable);
+    const { elements } = await stage.read(app);
+    const field = elements.find(({ editable, parent_index }) => editable && !elements[parent_index].enabled);
+    expect((await stage.refused("set_value", { element_token: field.element_token, value: "x" })).code).toBe(
+      "element_disabled",
+    );
+  });
+
+  test.skipIf(!hasChromium())(
+    "a browser's page is not acted on wrongly, and its tabs leave the person the focus",
+    async () => {
+      const folder = mkdtempSync(join(stage.desktop.env.TMPDIR, "browser-"));
+      const log = (words) => `document.title += ' ${words}'`;
+      writeFileSync(
+        join(folder, "page.html"),
+        `<title>log</title>
+      <div contenteditable role=textbox aria-label=Rich oninput="${log("rich")}"><p>Hello</p></div>
+      <textarea aria-label=Area oninput="${log("area")}"></textarea>
+      <button style="position: absolute; top: 200px; left: 20px" onclick="${log("under")}">Under</button>
+      <button style="position: absolute; top: 190px; left: 10px; padding: 30px" onclick="${log("over")}">Over</button>`,
+      );
+      const args = [
+        ...FLAGS,
+        `--user-data-dir=${folder}/profile`,
+        "--window-size=800,600",
+        "--window-position=20,20",
+        join(folder, "page.html"),
+      ];
+      const app = await open(stage, "chromium", args, ({ label }) => label === "Under");
+      const title = async () => (await stage.read(app)).window_title;
+
+      expect((await stage.refused("double_click", { ...app.at, name: "Under" })).code).toBe("target_occluded");
+      expect((await stage.refused("type_text", { ...app.at, name: "Area", text: "a\tb" })).code).toBe(
+        "invalid_arguments",
+      );
+      expect((await stage.ok("type_text", { ...app.at, name: "Rich", text: "!" })).effect).toBe("unverifiable");
+      expect(await until("the page's record", async () => /rich/.test(await title()) && title())).toMatch(
+        /^log rich - /,
+      );
+
+      const { token } = await stage.read(app);
+      const { active, focus } = await stage.person.observe();
+      await stage.ok("hotkey", { ...app.at, keys: "ctrl+t" });
+      await until("the new tab", async () => !(await stage.read(app, { session: "other" })).element("Over"));
+      await until("the focus to be back", async () => (await stage.person.observe()).active === active);
+      expect((await stage.person.observe()).focus).toBe(focus);
+      expect((await stage.refused("click", { element_token: token("Over") })).code).toBe("stale_element_token");
+    },
+  );
 
   test("a table of 100,000 cells gives those that show", async () => {
     const channel = startPython(stage.desktop, "gtk3_table.py", { title: "table" });

@@ -124,6 +124,7 @@ const TOOLKITS: readonly Toolkit[] = [
     library: /\/(resources|chrome_100_percent)\.pak/,
     treeRemedy: "Start the app with ACCESSIBILITY_ENABLED=1 in its environment.",
     bulkProperties: true,
+    hitTests: true,
     sleepsWhenCovered: true,
     needsWaking: true,
     postKeys: "always",

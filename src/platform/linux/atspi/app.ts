@@ -6,7 +6,7 @@ import { type BusObject, type DbusValue, Depth, Endpoint, type WalkPlan } from "
 import type { Toolkit } from "../toolkits.js";
 import { type AccessibilityBus, isTimeout, type Method, PROPERTIES, ROOT_PATH } from "./bus.js";
 import type { AppEvents } from "./events.js";
-import { type AtspiNode, decodeNodes, hasState } from "./flat-tree.js";
+import { type AtspiNode, decodeNodes } from "./flat-tree.js";
 import { ROLE_TRAITS } from "./roles.js";
 
 export interface Walked {
@@ -178,9 +178,9 @@ export class App {
     return Array.isArray(reply) ? reply.map(Number) : [];
   }
 
-  async isVisible(object: BusObject, deadline: Deadline): Promise<boolean> {
+  async statesOf(object: BusObject, deadline: Deadline): Promise<Pick<AtspiNode, "states">> {
     const [low = 0, high = 0] = await this.numbers(object, "Accessible.GetState", deadline);
-    return hasState({ states: [low, high] }, "visible");
+    return { states: [low, high] };
   }
 
   /** Its windows, menus and tooltips, and any other objects that may be such. */

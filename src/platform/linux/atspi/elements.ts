@@ -9,6 +9,7 @@ import { Trait } from "./roles.js";
 export interface Handle {
   object: BusObject;
   traits: number;
+  isDocument: boolean;
   parent: Handle | undefined;
   /** The index of the action that stands for a click, or -1. */
   pressAction: number;
@@ -98,7 +99,13 @@ export function toElement(
   const isField = editable && has("focusable") && role.roleClass === "group";
   return {
     id: object.bus + object.path,
-    handle: { object, traits: role.traits, parent, pressAction: pressActionOf(node.actions) } satisfies Handle,
+    handle: {
+      object,
+      traits: role.traits,
+      isDocument: role.roleClass === "document",
+      parent,
+      pressAction: pressActionOf(node.actions),
+    } satisfies Handle,
     parent: node.parent,
     role: role.name,
     roleClass: isField ? "text_input" : role.roleClass,

@@ -3,7 +3,7 @@ import type { Element } from "../../../model/elements.js";
 import { DriverError } from "../../../model/errors.js";
 import { centre, contains, intersection, type ScreenPoint, type ScreenRect } from "../../../model/geometry.js";
 import { LIMITS } from "../../../model/limits.js";
-import type { BusObject } from "../native.js";
+import type { BusObject, DbusValue } from "../native.js";
 import type { X11Window } from "../x11/windows.js";
 import { rethrowRead, sameObject, toObject } from "./app.js";
 import type { Binding } from "./binding.js";
@@ -115,9 +115,12 @@ export class Frames {
     if (!app.toolkit.hitTests) return false;
     const own = lineage(handleOf(element));
     const args = [...unplace(point, placement), app.coordinates];
-    const [reply] = await app
-      .call(frame, "Component.GetAccessibleAtPoint", this.deadline, { signature: "iiu", args })
-      .catch(rethrowRead);
+    const ask = (): Promise<DbusValue[]> =>
+      app.call(frame, "Component.GetAccessibleAtPoint", this.deadline, { signature: "iiu", args }).catch(rethrowRead);
+    // Where the page is in another process, the first answer is a guess, and the question has it look.
+    if (app.toolkit.remoteEffectMs > 0)
+      await ask().then(() => this.deadline.waitUntil(performance.now() + app.toolkit.paintMs));
+    const [reply] = await ask();
     // What was hit may be the element, something that holds it, or a part of it such as its label.
     let hit = toObject(reply);
     for (let steps = 0; hit && steps < LIMITS.depth; steps++) {

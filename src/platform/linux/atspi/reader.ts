@@ -5,7 +5,7 @@ import { DriverError } from "../../../model/errors.js";
 import { LIMITS, TIMES } from "../../../model/limits.js";
 import { Depth } from "../native.js";
 import type { X11Window } from "../x11/windows.js";
-import { rethrowRead, sameObject } from "./app.js";
+import { rethrowRead, sameObject, toObject } from "./app.js";
 import { type Binding, matchPopups } from "./binding.js";
 import { type Handle, handleOf, lineage, toDetail, toElement } from "./elements.js";
 import { type AtspiNode, hasState } from "./flat-tree.js";
@@ -56,6 +56,7 @@ export class Reader {
       if (!kept) continue;
       const element = toElement({ ...node, parent: index }, parent && handleOf(parent), frame, toolkit);
       handleOf(element).popover = popover;
+      element.enabled &&= toolkit.marksShowing || parent?.enabled !== false;
       // The inner surface of a focused field may claim the focus too.
       element.focused &&= !(parent?.focused && element.roleClass === "group");
       elements.push(element);
@@ -82,12 +83,18 @@ export class Reader {
   async read(handle: Handle): Promise<ElementDetail | undefined> {
     const { app } = this.binding;
     const options = { depth: Depth.detail, maxText: LIMITS.readBackCharacters };
-    const [[node], placement] = await Promise.all([
+    const [[node], placement, holders] = await Promise.all([
       app.describe([handle.object], options, this.deadline),
       this.frames.placementOf(handle),
+      // Where a state is a widget's own and not inherited, those of all that hold it count too.
+      Promise.all(
+        (app.toolkit.marksShowing ? [] : lineage(handle)).map(({ object }) => app.statesOf(object, this.deadline)),
+      ),
     ]);
-    if (!node || !(await this.#isInTree(node, handle))) return undefined;
+    if (!node || !holders.every((holder) => hasState(holder, "visible")) || !(await this.#isInTree(node, handle)))
+      return undefined;
     const element = toElement(node, handle.parent, placement && place(node.extents, placement), app.toolkit);
+    element.enabled &&= holders.every((holder) => hasState(holder, "sensitive"));
     handleOf(element).popover = handle.popover;
     return toDetail(node, element, app.toolkit);
   }
@@ -95,16 +102,19 @@ export class Reader {
   /** An object outlives its place in the window: it still answers, and acts, once it is taken out or its page is closed. */
   async #isInTree(node: AtspiNode, handle: Handle): Promise<boolean> {
     const { app } = this.binding;
-    if (hasState(node, "showing")) return true;
-    const holders = lineage(handle).map(({ object }) => object);
-    if (!app.toolkit.marksShowing)
-      return (await Promise.all(holders.map((object) => app.isVisible(object, this.deadline)))).every(Boolean);
-    const { nodes } = await app.walk(
-      holders.slice(-1),
-      { depth: Depth.states, reachScrolledAway: true },
-      this.deadline,
-    );
-    return nodes.some(({ object }) => sameObject(object, handle.object));
+    const holders = lineage(handle);
+    if (!app.toolkit.marksShowing) return true;
+    if (!hasState(node, "showing")) {
+      const root = holders.slice(-1).map(({ object }) => object);
+      const { nodes } = await app.walk(root, { depth: Depth.states, reachScrolledAway: true }, this.deadline);
+      return nodes.some(({ object }) => sameObject(object, handle.object));
+    }
+    // A page in a background tab still says that it shows, but the view that held it now holds another.
+    const page = holders.findLast(({ isDocument }) => isDocument);
+    if (!page?.parent) return true;
+    const [children] = await app.call(page.parent.object, "Accessible.GetChildren", this.deadline).catch(() => []);
+    this.deadline.check();
+    return Array.isArray(children) && children.some((child) => toObject(child)?.path === page.object.path);
   }
 
   async focused(): Promise<ElementDetail | undefined> {

@@ -5,7 +5,8 @@ import { exchange, windowManagerBarrier } from "./barrier.js";
 import type { Display } from "./display.js";
 import { clientWindows, focusedWindow, windowManager } from "./windows.js";
 
-const FROM_PAGER = 2; // Window managers obey a pager without asking whether it is stealing the focus.
+/** Window managers obey a pager without asking whether it is stealing the focus. */
+export const FROM_PAGER = 2;
 const ABOVE = 0;
 const BELOW = 1;
 const REVERT_TO_PARENT = 2;

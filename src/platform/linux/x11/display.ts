@@ -10,7 +10,7 @@ import { DriverError } from "../../../model/errors.js";
 import type { ScreenRect } from "../../../model/geometry.js";
 import { TIMES } from "../../../model/limits.js";
 import { quote } from "../../../model/text.js";
-import type { DisplayAddress } from "../native.js";
+import { type DisplayAddress, nativeCode } from "../native.js";
 import { COOKIE_SCHEME, findCookie } from "./xauthority.js";
 
 const ATOM_NAMES = [
@@ -109,7 +109,8 @@ export class Display {
       await display.#learnServer();
       return display;
     } catch (cause) {
-      const reason = DriverError.from(cause).message.trim() || "connection refused";
+      const absent = nativeCode(cause) === "ECONNREFUSED";
+      const reason = absent ? "no X server is running there" : DriverError.from(cause).message.trim();
       throw new DriverError(
         "display_unavailable",
         `Cannot open display ${quote(name, 80)}: ${reason}. ${DISPLAY_REMEDY}`,

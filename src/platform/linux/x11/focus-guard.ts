@@ -1,6 +1,6 @@
 import type { Deadline } from "../../../model/deadline.js";
 import { TIMES } from "../../../model/limits.js";
-import { requestActivation } from "./activation.js";
+import { FROM_PAGER, requestActivation } from "./activation.js";
 import { windowManagerBarrier } from "./barrier.js";
 import type { Display } from "./display.js";
 import { clientWindows, focusedWindow, type X11Window } from "./windows.js";
@@ -11,8 +11,8 @@ const LINGER_MS = 3_000;
 const AUTOMATIC_FOCUS_MS = 500;
 
 /**
- * A window manager focuses a new window whoever caused it to open, and no client can stop that. While an action's
- * app may still open one, this watches for it, and hands the focus straight back to the person's window.
+ * A window manager focuses a new window, or one that asks, and no client can stop that. While an action's app may
+ * still do either, this watches for it, and hands the focus straight back to the person's window.
  */
 export class FocusGuard {
   /** The windows that are being acted on, each with its process and the timer that ends the watch. */
@@ -42,9 +42,7 @@ export class FocusGuard {
         await deadline.race(this.#work);
         if (this.#handBacks > handBacks) await windowManagerBarrier(this.display, TIMES.effectMs, deadline);
       }
-      return this.#handBacks > handBacks
-        ? ["A window that opened took the focus for a moment; it was handed back."]
-        : [];
+      return this.#handBacks > handBacks ? ["The app took the focus for a moment; it was handed back."] : [];
     };
   }
 
@@ -54,11 +52,16 @@ export class FocusGuard {
 
   async #start(): Promise<void> {
     const { display } = this;
-    this.#stopListening = display.listen(({ name, atom, wid = 0 }) => {
+    this.#stopListening = display.listen(({ name, atom, wid = 0, message_type, data }) => {
+      const ofWatchedApp = [...this.#watched.keys()].some((id) => display.sameClient(id, wid));
       if (atom === display.atoms._NET_ACTIVE_WINDOW || atom === display.atoms._NET_CLIENT_LIST) {
         // Nobody waits for this, and there is nothing more to do if the display or the person's window has gone.
         this.#work = this.#work.then(() => this.#handBackIfTaken()).catch(() => {});
-      } else if (name !== "ClientMessage" && [...this.#watched.keys()].some((id) => display.sameClient(id, wid))) {
+      } else if (ofWatchedApp && message_type === display.atoms._NET_ACTIVE_WINDOW && data?.[0] !== FROM_PAGER) {
+        // The app itself is asking, as a browser does when it opens a tab. A task bar would say that it is a pager.
+        this.#suspects.set(wid, performance.now());
+        this.#stirrings++;
+      } else if (ofWatchedApp && name !== "ClientMessage") {
         this.#stirrings++;
       }
     });
@@ -88,12 +91,19 @@ export class FocusGuard {
     }
     for (const id of closed) this.#suspects.delete(id);
     this.#known = clients;
-    const focused = await focusedWindow(display, clients);
+    const [focused, [active = 0]] = await Promise.all([
+      focusedWindow(display, clients),
+      display.numbers(display.root, "_NET_ACTIVE_WINDOW"),
+    ]);
     const person = this.#person;
     if (focused === undefined) return;
     const automatic = performance.now() < (this.#suspects.get(focused) ?? -Infinity) + AUTOMATIC_FOCUS_MS;
+    // An app that is attached to a seat focuses that seat's keyboard, which the window manager takes for the person's.
+    const misled =
+      focused === person && active !== focused && watchedPids.includes((active && (await display.pidOf(active))) ?? 0);
     // In the app that the person is using, it may well be a window that they opened.
-    if (automatic && person !== undefined && clients.includes(person) && !display.sameClient(person, focused)) {
+    const taken = misled || (automatic && person !== undefined && !display.sameClient(person, focused));
+    if (taken && person !== undefined && clients.includes(person)) {
       // If the app asks for it again, that is another event, and it is handed back again.
       requestActivation(display, person);
       this.#handBacks++;
