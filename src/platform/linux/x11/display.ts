@@ -46,12 +46,19 @@ const ATOM_NAMES = [
 
 export type AtomName = (typeof ATOM_NAMES)[number];
 
-const { PropertyChange, StructureNotify, SubstructureNotify, SubstructureRedirect } = x11.eventMask;
+const { FocusChange, PropertyChange, StructureNotify, SubstructureNotify, SubstructureRedirect } = x11.eventMask;
 const LONGEST_PROPERTY_WORDS = 16_384;
 const CLIENT_PID = 2;
 const INPUT_ONLY = 2;
 
-export const DISPLAY_REMEDY = "Set DISPLAY to a running X server, or start one with `secondseat desktop -- COMMAND`.";
+const NOTIFY_NORMAL = 0;
+const NOTIFY_NONLINEAR = 3;
+
+export function focusEvent(name: "FocusIn" | "FocusOut", window: number): XEvent {
+  return { name, wid: window, detail: NOTIFY_NONLINEAR, mode: NOTIFY_NORMAL };
+}
+
+const DISPLAY_REMEDY = "Set DISPLAY to a running X server, or start one with `secondseat desktop -- COMMAND`.";
 
 /** The connection that lists windows and talks to the window manager. It never keeps Node alive. */
 export class Display {
@@ -235,6 +242,11 @@ export class Display {
   /** Sends an event straight to the client that made the window. */
   post(window: number, event: XEvent): void {
     if (!this.lost) this.client.SendEvent(window, 0, 0, event);
+  }
+
+  /** Tells all who watch a window, and so the window manager, that it has the focus. It must be true. */
+  announceFocus(window: number): void {
+    if (!this.lost) this.client.SendEvent(window, 0, FocusChange, focusEvent("FocusIn", window));
   }
 
   clientMessage(window: number, type: AtomName, data: number[]): XEvent {

@@ -106,6 +106,7 @@ export class FocusGuard {
     if (taken && person !== undefined && clients.includes(person)) {
       // If the app asks for it again, that is another event, and it is handed back again.
       requestActivation(display, person);
+      if (misled) display.announceFocus(person);
       this.#handBacks++;
     } else {
       this.#person = focused;

@@ -1,8 +1,5 @@
-import type { Display } from "./display.js";
+import { type Display, focusEvent } from "./display.js";
 import { listWindows } from "./windows.js";
-
-const NOTIFY_NORMAL = 0;
-const NOTIFY_NONLINEAR = 3;
 
 /**
  * Toolkits send keys to a widget, and say which one that is, only in a window that they believe to be focused. So a
@@ -44,6 +41,6 @@ export class LentFocus {
   }
 
   #tell(window: number, name: "FocusIn" | "FocusOut"): void {
-    this.display.post(window, { name, wid: window, detail: NOTIFY_NONLINEAR, mode: NOTIFY_NORMAL });
+    this.display.post(window, focusEvent(name, window));
   }
 }

@@ -81,7 +81,10 @@ declare module "x11" {
   const x11: {
     createClient(options: ClientOptions, callback: Callback<Setup>): Client;
     parseDisplay(display: string): { host: string; displayNum: string; screenNum: string | number };
-    eventMask: Record<"StructureNotify" | "SubstructureNotify" | "SubstructureRedirect" | "PropertyChange", number>;
+    eventMask: Record<
+      "FocusChange" | "StructureNotify" | "SubstructureNotify" | "SubstructureRedirect" | "PropertyChange",
+      number
+    >;
   };
   export default x11;
 }
