@@ -1,9 +1,11 @@
 // The fixtures are the witnesses for every other test, so they are checked here against plain xdotool input.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { startDesktop } from "../src/desktop/index.ts";
 import { CANVAS_COLOUR, centre, launch, TOOLKITS } from "./support/apps.js";
+import { hasChromium } from "./support/chromium.js";
 import { PERSON_COLOUR, seatPerson } from "./support/person.js";
 import { connect, until } from "./support/x-connection.js";
 import { xdotool } from "./support/xdotool.js";
@@ -16,7 +18,7 @@ async function expectTrueCanvasRect(server, app) {
   expect(await server.pixel(x, y - 1)).not.toEqual(CANVAS_COLOUR);
 }
 
-describe.each(TOOLKITS)("the %s form", (toolkit) => {
+describe.each(TOOLKITS.filter((toolkit) => toolkit !== "chromium" || hasChromium()))("the %s form", (toolkit) => {
   let desktop;
   let server;
   let app;

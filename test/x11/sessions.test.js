@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { launch } from "../support/apps.js";
+import { hasChromium } from "../support/chromium.js";
 import { runProgram } from "../support/program.js";
 import { useApp, useStage } from "../support/stage.js";
 
@@ -105,10 +106,14 @@ describe("sessions", () => {
   });
 });
 
-test.each([[["gtk3", "tk", "chromium"]], [["gtk4", "qt", "tk"]]])(
-  "three sessions type into %j while the person types too",
+test.for([
+  ["chromium", "gtk3", "tk"],
+  ["gtk4", "qt", "tk"],
+])(
+  "three sessions type into %s, %s and %s while the person types too",
   { timeout: 120_000 },
-  async (toolkits) => {
+  async (toolkits, { skip }) => {
+    skip(toolkits.includes("chromium") && !hasChromium(), "Chromium is not installed");
     const apps = [];
     onTestFinished(() => Promise.all(apps.map((app) => app.close())));
     for (const [index, toolkit] of toolkits.entries())
