@@ -28,7 +28,7 @@ export interface Address {
   captureId?: string;
 }
 
-export function captureFor({ session }: Context, address: Address, windowId: number | undefined): Capture {
+function captureFor({ session }: Context, address: Address, windowId: number | undefined): Capture {
   const shown = address.desktopPixels ? undefined : windowId;
   const capture =
     address.captureId === undefined ? session.latestCapture(shown) : session.captureById(address.captureId);

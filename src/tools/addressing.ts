@@ -42,7 +42,7 @@ export const scopeArgs = {
   capture_id: z.string().optional().describe("Ties the coordinates to one screenshot, once, in place of the latest."),
 };
 
-export const pointArgs = {
+const pointArgs = {
   x: z.number().optional().describe("Pixels from the left of this session's latest screenshot of the window."),
   y: z.number().optional().describe("Pixels from its top."),
 };

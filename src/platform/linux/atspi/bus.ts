@@ -12,7 +12,7 @@ import {
 } from "../native.js";
 import { AppEvents } from "./events.js";
 
-export const BUS_REMEDY =
+const BUS_REMEDY =
   "Install at-spi2-core, and run inside the desktop's session so that DBUS_SESSION_BUS_ADDRESS is set.";
 
 const DAEMON = {
