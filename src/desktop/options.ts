@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { DriverError } from "../model/errors.js";
+import { TIMES } from "../model/limits.js";
 
 const WINDOW_MANAGERS = ["openbox", "xfwm4", "none"] as const;
 export type WindowManager = (typeof WINDOW_MANAGERS)[number];
@@ -21,7 +22,6 @@ export type Settings = Required<Omit<DesktopOptions, "signal">>;
 
 /** X coordinates are signed 16-bit numbers. */
 const MAX_SIDE = 2 ** 15 - 1;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 function invalid(name: string, expected: string, value: unknown): DriverError {
   return new DriverError("invalid_arguments", `${name} must be ${expected}, not ${inspect(value)}.`);
@@ -44,6 +44,6 @@ export function settingsFrom(options: DesktopOptions): Settings {
     width: wholeNumber("width", width, MAX_SIDE),
     height: wholeNumber("height", height, MAX_SIDE),
     windowManager,
-    timeoutMs: wholeNumber("timeoutMs", timeoutMs, MAX_TIMER_MS),
+    timeoutMs: wholeNumber("timeoutMs", timeoutMs, TIMES.longestTimerMs),
   };
 }

@@ -36,13 +36,16 @@ export function missingPrograms(windowManager: WindowManager = "openbox"): Missi
   return needs.filter(([, , present]) => !present).map(([program, debianPackage]) => ({ program, debianPackage }));
 }
 
+export function installCommand(missing: MissingProgram[]): string {
+  return `sudo apt-get install ${[...new Set(missing.map(({ debianPackage }) => debianPackage))].join(" ")}`;
+}
+
 export function requirePrograms(windowManager: WindowManager): void {
   const missing = missingPrograms(windowManager);
   if (missing.length === 0) return;
   const programs = missing.map(({ program }) => program).join(", ");
-  const packages = [...new Set(missing.map(({ debianPackage }) => debianPackage))].join(" ");
   throw new DriverError(
     "not_installed",
-    `A private desktop needs ${programs}. On Debian or Ubuntu: sudo apt-get install ${packages}`,
+    `A private desktop needs ${programs}. On Debian or Ubuntu: ${installCommand(missing)}`,
   );
 }

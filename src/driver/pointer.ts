@@ -3,11 +3,11 @@ import type { ElementDetail } from "../model/elements.js";
 import { DriverError } from "../model/errors.js";
 import { centre, type ScreenPoint } from "../model/geometry.js";
 import type { Modifier } from "../model/keys.js";
-import type { Outcome, Verdict } from "../model/outcome.js";
+import { confirmedBy, type Outcome, type Verdict } from "../model/outcome.js";
 import type { Method } from "../routing/facts.js";
 import type { Action } from "./action.js";
 import { nameOf } from "./rows.js";
-import { confirmedBy, readBack, windowVerdict } from "./verify.js";
+import { readBack, windowVerdict } from "./verify.js";
 
 export interface Click {
   button: Button;

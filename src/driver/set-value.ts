@@ -1,13 +1,13 @@
 import type { ElementDetail } from "../model/elements.js";
 import { DriverError } from "../model/errors.js";
-import type { Outcome, Verdict } from "../model/outcome.js";
+import { confirmedBy, type Outcome, type Verdict } from "../model/outcome.js";
 import type { Method } from "../routing/facts.js";
 import type { Action } from "./action.js";
 import { focusOn, withTrueFocus } from "./focus.js";
 import { verifyText } from "./keyboard.js";
 import { PLAIN_CLICK, sendClick, verifyState } from "./pointer.js";
 import { nameOf } from "./rows.js";
-import { confirmedBy, readBack } from "./verify.js";
+import { readBack } from "./verify.js";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const TRUE_WORDS = ["true", "on", "yes", "1", "checked"];

@@ -1,5 +1,5 @@
 import type { ElementDetail } from "../model/elements.js";
-import type { Verdict } from "../model/outcome.js";
+import { confirmedBy, type Verdict } from "../model/outcome.js";
 import { quote } from "../model/text.js";
 
 const SHOWN = 60;
@@ -32,7 +32,7 @@ export function judgeText(before: ElementDetail, entered: string, now: ElementDe
     // Typing a selection's own text over it leaves the text as it was, but not the selection.
     const stillSelected = is === was && now.text?.start !== now.text?.end;
     if (stillSelected) return { effect: "unverifiable", why: "The selection already held that text" };
-    return { effect: "confirmed", evidence: { kind: "value_readback", detail: `the field holds ${quote(is, SHOWN)}` } };
+    return confirmedBy(`the field holds ${quote(is, SHOWN)}`);
   }
   if (is === was) return { effect: "suspected_noop", why: `The field still holds ${quote(is, SHOWN)}` };
 

@@ -10,10 +10,6 @@ import type { Action } from "./action.js";
 const FIRST_LOOK_MS = 2;
 const LAST_LOOK_MS = 64;
 
-export function confirmedBy(detail: string): Verdict {
-  return { effect: "confirmed", evidence: { kind: "value_readback", detail } };
-}
-
 /**
  * Reads until the result is `wanted` twice running, which a change that the app takes back at once does not
  * survive. Gives up, with the last result, once nothing has changed for as long as an effect may take.

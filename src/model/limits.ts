@@ -38,4 +38,6 @@ export const TIMES = {
   searchMs: 5_000,
   captureLifeMs: 60_000,
   sessionIdleMs: 300_000,
+  /** Node fires a longer timer at once. */
+  longestTimerMs: 2 ** 31 - 1,
 } as const;

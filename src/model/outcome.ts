@@ -23,3 +23,7 @@ export interface Outcome {
   did: string;
   notes: string[];
 }
+
+export function confirmedBy(detail: string): Verdict {
+  return { effect: "confirmed", evidence: { kind: "value_readback", detail } };
+}

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { missingPrograms } from "../desktop/programs.js";
+import { installCommand, missingPrograms } from "../desktop/programs.js";
 import { type Check, Driver } from "../index.js";
 import { DriverError } from "../model/errors.js";
 
@@ -20,7 +20,7 @@ function checkPrivateDesktop(): Check {
     name,
     status: "degraded",
     detail: `It needs ${missing.map(({ program }) => program).join(", ")}.`,
-    remedy: `sudo apt-get install ${[...new Set(missing.map(({ debianPackage }) => debianPackage))].join(" ")}`,
+    remedy: installCommand(missing),
   };
 }
 

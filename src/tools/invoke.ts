@@ -25,7 +25,6 @@ export interface CallOptions {
   timeoutMs?: number;
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const callOptions = z.strictObject({
   signal: z.instanceof(AbortSignal).optional(),
   timeoutMs: z.number().positive().optional(),
@@ -88,7 +87,7 @@ export class Invoker {
       this.#running.add(deadline);
       return (async () => work(deadline))().finally(() => this.#running.delete(deadline));
     };
-    return Deadline.run(Math.min(ms, LONGEST_TIMER_MS), tracked, signal);
+    return Deadline.run(Math.min(ms, TIMES.longestTimerMs), tracked, signal);
   }
 
   /** Calls that are under way are cut short, and tidy up before the back end goes. */

@@ -183,10 +183,14 @@ export class App {
     return { states: [low, high] };
   }
 
+  async childrenOf(object: BusObject, deadline: Deadline): Promise<BusObject[]> {
+    const [children] = await this.call(object, "Accessible.GetChildren", deadline);
+    return (Array.isArray(children) ? children : []).flatMap((child) => toObject(child) ?? []);
+  }
+
   /** Its windows, menus and tooltips, and any other objects that may be such. */
   async topLevels(deadline: Deadline, otherPaths: string[] = []): Promise<AtspiNode[]> {
-    const [children] = await this.call(this.root, "Accessible.GetChildren", deadline).catch(rethrowRead);
-    const objects = (Array.isArray(children) ? children : []).flatMap((child) => toObject(child) ?? []);
+    const objects = await this.childrenOf(this.root, deadline).catch(rethrowRead);
     return this.describe([...objects, ...otherPaths.map((path) => ({ bus: this.name, path }))], {}, deadline);
   }
 }

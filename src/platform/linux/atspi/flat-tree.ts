@@ -3,7 +3,6 @@ import { type Role, roleOf } from "./roles.js";
 
 /** AtspiStateType. */
 export const State = {
-  active: 1,
   checked: 4,
   editable: 7,
   enabled: 8,

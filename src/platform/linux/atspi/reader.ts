@@ -5,7 +5,7 @@ import { DriverError } from "../../../model/errors.js";
 import { LIMITS, TIMES } from "../../../model/limits.js";
 import { Depth } from "../native.js";
 import type { X11Window } from "../x11/windows.js";
-import { rethrowRead, sameObject, toObject } from "./app.js";
+import { rethrowRead, sameObject } from "./app.js";
 import { type Binding, matchPopups } from "./binding.js";
 import { type Handle, handleOf, lineage, toDetail, toElement } from "./elements.js";
 import { type AtspiNode, hasState } from "./flat-tree.js";
@@ -102,8 +102,8 @@ export class Reader {
   /** An object outlives its place in the window: it still answers, and acts, once it is taken out or its page is closed. */
   async #isInTree(node: AtspiNode, handle: Handle): Promise<boolean> {
     const { app } = this.binding;
-    const holders = lineage(handle);
     if (!app.toolkit.marksShowing) return true;
+    const holders = lineage(handle);
     if (!hasState(node, "showing")) {
       const root = holders.slice(-1).map(({ object }) => object);
       const { nodes } = await app.walk(root, { depth: Depth.states, reachScrolledAway: true }, this.deadline);
@@ -112,9 +112,9 @@ export class Reader {
     // A page in a background tab still says that it shows, but the view that held it now holds another.
     const page = holders.findLast(({ isDocument }) => isDocument);
     if (!page?.parent) return true;
-    const [children] = await app.call(page.parent.object, "Accessible.GetChildren", this.deadline).catch(() => []);
+    const children = await app.childrenOf(page.parent.object, this.deadline).catch(() => []);
     this.deadline.check();
-    return Array.isArray(children) && children.some((child) => toObject(child)?.path === page.object.path);
+    return children.some(({ path }) => path === page.object.path);
   }
 
   async focused(): Promise<ElementDetail | undefined> {

@@ -30,6 +30,7 @@ export async function surveyDevices(display: Display): Promise<Devices> {
 export class Seats {
   readonly #open = new Map<string, Seat>();
   readonly #turns = new Turns();
+  #lastFocus: { pid: number | undefined; verdict: Promise<boolean> } | undefined;
 
   constructor(
     private readonly display: Display,
@@ -49,8 +50,6 @@ export class Seats {
     if (seats > 0) return "own";
     return realKeyboard || (await this.#hearsOneKeyboard(focus)) ? "borrowed" : "own";
   }
-
-  #lastFocus: { pid: number | undefined; verdict: Promise<boolean> } | undefined;
 
   async #hearsOneKeyboard(window: number): Promise<boolean> {
     // The values below 2 are "nowhere" and "wherever the pointer is".
