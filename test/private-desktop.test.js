@@ -119,6 +119,20 @@ describe("a running desktop", () => {
 });
 
 describe("cleaning up", () => {
+  test("close() ends the orphan of a program whose exit has not been heard of yet", async () => {
+    const desktop = await start({ windowManager: "none" });
+    const file = join(scratch(), "pid");
+    const { pid } = desktop.spawn("sh", ["-c", `env -i sh -c 'echo $$ > ${file}; exec sleep 600' &`], {
+      stdio: "ignore",
+    });
+    // Without yielding, so that the exit event is still to come.
+    const orphan = () => (existsSync(file) ? Number(readFileSync(file, "utf8")) : 0);
+    for (const end = performance.now() + 10_000; (isRunning(pid) || !orphan()) && performance.now() < end; );
+    expect([isRunning(pid), isRunning(orphan())]).toEqual([false, true]);
+    await desktop.close();
+    expect(isRunning(orphan())).toBe(false);
+  });
+
   test.each(["openbox", "xfwm4", "none"])(
     "close() leaves nothing of %s, in the home directory either",
     async (name) => {

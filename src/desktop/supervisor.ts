@@ -100,6 +100,10 @@ export class Supervisor {
   }
 
   async #close(): Promise<void> {
+    // A child may have exited without our having heard yet. Until we have, its id can mean no other session.
+    const unreaped = [...this.#children.keys()].map(({ pid }) => pid);
+    this.#inventory.processes.push(...runningProcesses().filter(({ session }) => unreaped.includes(session)));
+    this.#publish();
     this.#watchdog.ref();
     this.#watchdog.stdin?.end();
     await this.#watchdogEnded;
